@@ -1,0 +1,110 @@
+//! The resume as it is stored, edited and sent over the API. `docs/resume-format.md` describes it.
+//!
+//! Every field has a default, so a field added later needs no migration. An unknown field is
+//! refused, because dropping it would lose what somebody wrote.
+
+mod date;
+mod design;
+mod limits;
+mod section;
+mod text;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use date::Date;
+pub use design::{Design, Language, Paper};
+pub use limits::{Invalid, MAX_BYTES};
+pub use section::{Bullet, Item, Section, SectionKind};
+pub use text::{RichText, Span, link_target};
+
+/// Rises only when an older program would misread a document.
+pub const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeDocument)]
+pub struct Document {
+    pub schema_version: u32,
+    /// Names the resume in the list and its downloaded file. It is not printed.
+    pub title: String,
+    pub language: Language,
+    pub design: Design,
+    pub basics: Basics,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeBasics)]
+pub struct Basics {
+    pub name: String,
+    pub headline: String,
+    pub email: String,
+    pub phone: String,
+    pub url: String,
+    /// The address of a photo. It is kept for JSON Resume, and never fetched or printed.
+    pub image: String,
+    pub location: Location,
+    pub profiles: Vec<Profile>,
+    pub summary: RichText,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeLocation)]
+pub struct Location {
+    pub address: String,
+    pub city: String,
+    pub region: String,
+    pub postal_code: String,
+    pub country_code: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeProfile)]
+pub struct Profile {
+    pub id: String,
+    pub hidden: bool,
+    pub network: String,
+    pub username: String,
+    pub url: String,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION,
+            title: String::new(),
+            language: Language::default(),
+            design: Design::default(),
+            basics: Basics::default(),
+            sections: Vec::new(),
+        }
+    }
+}
+
+impl Document {
+    /// A resume with the sections that nearly everyone fills in.
+    pub fn blank(language: Language) -> Self {
+        use SectionKind::{Education, Projects, Skills, Work};
+        let sections = [Work, Education, Projects, Skills].map(Section::empty).into();
+        Self { language, sections, ..Self::default() }
+    }
+
+    /// The resume without what its owner has hidden or left empty. Every export starts from this.
+    pub fn visible(&self) -> Self {
+        let mut shown = self.clone();
+        shown.basics.profiles.retain(|profile| !profile.hidden);
+        for section in &mut shown.sections {
+            for item in &mut section.items {
+                item.bullets.retain(|bullet| !bullet.hidden && !bullet.text.is_blank());
+                item.keywords.retain(|keyword| !keyword.trim().is_empty());
+            }
+            section.items.retain(|item| !item.hidden && !item.is_blank());
+        }
+        shown.sections.retain(|section| !section.hidden && !section.items.is_empty());
+        shown
+    }
+}

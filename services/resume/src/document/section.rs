@@ -1,0 +1,120 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Language, RichText};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = ResumeSectionKind)]
+pub enum SectionKind {
+    Work,
+    Education,
+    Projects,
+    Volunteer,
+    Skills,
+    Languages,
+    Awards,
+    Certificates,
+    Publications,
+    Interests,
+    References,
+    #[default]
+    Custom,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeSection)]
+pub struct Section {
+    pub id: String,
+    pub kind: SectionKind,
+    /// When empty, the usual heading for the kind is printed, in the resume's language.
+    pub title: String,
+    pub hidden: bool,
+    pub items: Vec<Item>,
+}
+
+/// One entry. Every kind of section has this shape, so editors and templates handle only one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeItem)]
+pub struct Item {
+    pub id: String,
+    pub hidden: bool,
+    /// The position, degree, or name of the project, skill, language or award.
+    pub title: String,
+    /// The employer, school, issuer or publisher.
+    pub organization: String,
+    /// What the employer does, the field of study, roles in a project, or a level of skill.
+    pub detail: String,
+    /// A grade, or the type of a project.
+    pub note: String,
+    pub location: String,
+    pub url: String,
+    /// `2021`, `2021-06` or `2021-06-30`. Text that is no date is printed as typed.
+    pub start: String,
+    /// Like `start`, or `present`. An entry with a single date keeps it here.
+    pub end: String,
+    pub summary: RichText,
+    pub bullets: Vec<Bullet>,
+    /// Skills, technologies or courses.
+    pub keywords: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeBullet)]
+pub struct Bullet {
+    pub id: String,
+    pub hidden: bool,
+    pub text: RichText,
+}
+
+impl SectionKind {
+    /// The kind's name in a document, and its key in JSON Resume.
+    pub fn key(self) -> &'static str {
+        self.names().0
+    }
+
+    fn names(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Work => ("work", "Experience", "工作经历"),
+            Self::Education => ("education", "Education", "教育背景"),
+            Self::Projects => ("projects", "Projects", "项目经历"),
+            Self::Volunteer => ("volunteer", "Volunteering", "志愿经历"),
+            Self::Skills => ("skills", "Skills", "专业技能"),
+            Self::Languages => ("languages", "Languages", "语言能力"),
+            Self::Awards => ("awards", "Awards", "荣誉奖项"),
+            Self::Certificates => ("certificates", "Certificates", "资格证书"),
+            Self::Publications => ("publications", "Publications", "发表作品"),
+            Self::Interests => ("interests", "Interests", "兴趣爱好"),
+            Self::References => ("references", "References", "推荐人"),
+            Self::Custom => ("custom", "Other", "其他"),
+        }
+    }
+}
+
+impl Section {
+    pub fn empty(kind: SectionKind) -> Self {
+        Self { id: kind.key().into(), kind, ..Self::default() }
+    }
+
+    pub fn heading(&self, language: Language) -> &str {
+        let (_, en, zh) = self.kind.names();
+        match self.title.trim() {
+            "" => language.pick(en, zh),
+            title => title,
+        }
+    }
+}
+
+impl Item {
+    pub fn is_blank(&self) -> bool {
+        let Self { title, organization, detail, note, location, url, start, end, .. } = self;
+        let lines = [title, organization, detail, note, location, url, start, end];
+        lines.iter().all(|line| line.trim().is_empty())
+            && self.summary.is_blank()
+            && self.bullets.is_empty()
+            && self.keywords.is_empty()
+    }
+}
