@@ -1,0 +1,17 @@
+//! Real servers and small helpers for tests. A helper that cannot do its job panics.
+//!
+//! Every server runs in a [`Scratch`] folder, so none outlives the test process.
+
+mod moto;
+mod postgres;
+mod proxy;
+mod redis;
+mod scratch;
+mod wait;
+
+pub use moto::{Moto, moto};
+pub use postgres::{database, database_url};
+pub use proxy::Proxy;
+pub use redis::{TestRedis, redis};
+pub use scratch::Scratch;
+pub use wait::eventually;
