@@ -1,0 +1,112 @@
+//! `vitae up`: the whole product from one command, in one process or as a cluster on this host.
+
+mod cluster;
+mod private_servers;
+mod run_file;
+mod supervise;
+
+use std::ffi::OsString;
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::{Context, Result};
+use futures_util::future::join_all;
+use servers::{Directory, Server};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::settings::Settings;
+use crate::wiring::{self, Running};
+use run_file::RunFile;
+
+pub struct Up {
+    pub settings: Settings,
+    /// One process a service, with Kafka between them.
+    pub cluster: bool,
+    /// Every setting that was given, as variables for those processes.
+    pub environment: Vec<(String, OsString)>,
+}
+
+/// What has been started. Fields drop in order, so an early exit also stops the services first.
+struct Stack {
+    run_file: RunFile,
+    in_process: Option<Running>,
+    services: Vec<Server>,
+    private_servers: Vec<Server>,
+    _directory: Directory,
+}
+
+pub async fn run(up: Up) -> Result<()> {
+    let mut stop_requested = Box::pin(stop_requested()?);
+    let mut stack = tokio::select! {
+        stack = start(up) => stack?,
+        () = &mut stop_requested => return Ok(()),
+    };
+    println!("Vitae is ready at {}", stack.run_file.url());
+
+    let children = stack.services.iter_mut().chain(&mut stack.private_servers);
+    let supervision = children.map(|child| supervise::keep_running(child, &stack.run_file));
+    let supervision = async {
+        join_all(supervision).await;
+        std::future::pending().await
+    };
+    tokio::select! {
+        () = supervision => {}
+        () = stop_requested => tracing::info!("stopping"),
+    }
+
+    if let Some(running) = stack.in_process {
+        running.stop().await;
+    }
+    cluster::stop(stack.services).await;
+    join_all(stack.private_servers.into_iter().map(Server::stop)).await;
+    drop(stack.run_file);
+    Ok(())
+}
+
+async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
+    // Before the port: the gateway of a killed run may still hold it, and locking ends that run.
+    let directory = Directory::lock(&settings.data_dir).await?;
+    RunFile::remove(&directory);
+    settings.data_dir = directory.path().to_owned();
+
+    let wanted = SocketAddr::new(settings.host, settings.port);
+    let listener = TcpListener::bind(wanted).await.with_context(|| {
+        format!("cannot listen on {wanted} (--host and --port choose another address)")
+    })?;
+    let address = reachable(listener.local_addr()?);
+    settings.port = address.port();
+    let url = format!("http://{address}");
+    settings.public_url.get_or_insert(url.parse()?);
+
+    let private_servers = private_servers::start(&directory, &mut settings, cluster).await?;
+    wiring::migrate(&settings, &settings.services()).await?;
+
+    let (in_process, services) = if cluster {
+        (None, cluster::start(&directory, &settings, environment, listener).await?)
+    } else {
+        (Some(wiring::start(&settings, &settings.services(), listener).await?), Vec::new())
+    };
+    let children = services.iter().chain(&private_servers);
+    let run_file = RunFile::create(&directory, url, &settings, children)?;
+    Ok(Stack { run_file, in_process, services, private_servers, _directory: directory })
+}
+
+/// Where this host reaches a listener; one on every interface is reached by loopback.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    address
+}
+
+/// Listens from now on, so that a signal during the start also stops what has been started.
+fn stop_requested() -> Result<impl Future<Output = ()>> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}

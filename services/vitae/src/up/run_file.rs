@@ -1,0 +1,87 @@
+//! `DIR/run.json`, which tells tools where the running product is. It holds passwords.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use serde::Serialize;
+use servers::{Directory, Server};
+use url::Url;
+
+use crate::settings::Settings;
+
+const NAME: &str = "run.json";
+
+/// The file exists from when the product is ready until this is dropped.
+pub struct RunFile {
+    path: PathBuf,
+    content: Mutex<Content>,
+}
+
+#[derive(Serialize)]
+struct Content {
+    url: String,
+    redis_url: Option<Url>,
+    kafka_brokers: Option<String>,
+    databases: BTreeMap<&'static str, Url>,
+    processes: Vec<Process>,
+}
+
+#[derive(Serialize)]
+struct Process {
+    name: String,
+    pid: u32,
+}
+
+impl RunFile {
+    /// Removes the file that a killed run left.
+    pub fn remove(directory: &Directory) {
+        let _ = fs::remove_file(directory.path().join(NAME));
+    }
+
+    pub fn create<'a>(
+        directory: &Directory,
+        url: String,
+        settings: &Settings,
+        children: impl Iterator<Item = &'a Server>,
+    ) -> Result<Self> {
+        let mut databases = BTreeMap::new();
+        for service in settings.services().into_iter().filter(|service| service.has_database()) {
+            databases.insert(service.name(), settings.database_url(service)?);
+        }
+        let mut processes = vec![Process { name: "vitae".into(), pid: std::process::id() }];
+        processes
+            .extend(children.map(|child| Process { name: child.name().into(), pid: child.pid() }));
+        let content = Content {
+            url,
+            redis_url: settings.redis_url.clone(),
+            kafka_brokers: settings.kafka_brokers.clone(),
+            databases,
+            processes,
+        };
+        let path = directory.path().join(NAME);
+        servers::files::replace_private(&path, &serde_json::to_string_pretty(&content)?)?;
+        Ok(Self { path, content: Mutex::new(content) })
+    }
+
+    pub fn url(&self) -> String {
+        self.content.lock().unwrap_or_else(PoisonError::into_inner).url.clone()
+    }
+
+    /// Records the new pid of a child that was started again.
+    pub fn update(&self, child: &Server) -> Result<()> {
+        let mut content = self.content.lock().unwrap_or_else(PoisonError::into_inner);
+        for process in content.processes.iter_mut().filter(|process| process.name == child.name()) {
+            process.pid = child.pid();
+        }
+        servers::files::replace_private(&self.path, &serde_json::to_string_pretty(&*content)?)
+    }
+}
+
+impl Drop for RunFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}

@@ -1,0 +1,23 @@
+//! Starts the product and talks to it. A helper that cannot do its job panics.
+
+mod client;
+pub mod processes;
+mod setup;
+mod stack;
+mod user;
+
+pub use client::{Answer, Client};
+pub use setup::Shape;
+pub use stack::Stack;
+pub use testkit::eventually;
+pub use user::{User, fresh_phone};
+
+/// Makes `count` calls at the same time, and returns their results in order.
+pub async fn at_once<F: IntoFuture>(count: usize, call: impl FnMut(usize) -> F) -> Vec<F::Output> {
+    futures_util::future::join_all((0..count).map(call).map(F::into_future)).await
+}
+
+/// A new `Idempotency-Key`.
+pub fn fresh_key() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
