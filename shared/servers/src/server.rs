@@ -38,7 +38,7 @@ impl Server {
     }
 
     /// Runs a program that is meant to end, such as one that prepares a server's files.
-    pub(crate) async fn run_once(directory: &Directory, recipe: Recipe) -> Result<()> {
+    pub async fn run_once(directory: &Directory, recipe: Recipe) -> Result<()> {
         let mut step = Self::launch(directory, recipe).await?;
         match tokio::time::timeout(START_LIMIT, step.exited()).await {
             Ok(Ok(status)) if status.success() => Ok(()),

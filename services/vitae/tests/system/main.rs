@@ -5,5 +5,6 @@
 // Clippy allows `unwrap` in a test, but does not see the helpers here as tests.
 #![allow(clippy::unwrap_used)]
 
+mod compose;
 mod harness;
 mod lifecycle;

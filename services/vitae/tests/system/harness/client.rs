@@ -25,6 +25,10 @@ impl Client {
         Self { base, token: None }
     }
 
+    pub fn under(&self, prefix: &str) -> Self {
+        Self { base: format!("{}{prefix}", self.base), token: self.token.clone() }
+    }
+
     pub fn with_token(&self, token: &str) -> Self {
         Self { base: self.base.clone(), token: Some(token.to_owned()) }
     }

@@ -44,7 +44,7 @@ impl Stack {
 
     /// A client for paths under `/api/v1`, not signed in.
     pub fn api(&self) -> Client {
-        Client::new(self.url() + "/api/v1")
+        self.site().under("/api/v1")
     }
 
     pub fn url(&self) -> String {

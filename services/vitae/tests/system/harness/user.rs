@@ -21,15 +21,25 @@ pub struct User {
 }
 
 impl Stack {
-    /// Asks for a registration code, and reads it from the sandbox as its owner would from the phone.
     pub async fn sms_code(&self, phone: &str) -> String {
+        self.site().sms_code(phone).await
+    }
+
+    pub async fn register(&self) -> User {
+        self.site().register().await
+    }
+}
+
+/// For a client of the site's root.
+impl Client {
+    /// Asks for a registration code, and reads it from the sandbox as its owner would from the phone.
+    async fn sms_code(&self, phone: &str) -> String {
         let inbox = format!("/sandbox/sms?phone={}", phone.replace('+', "%2B"));
-        let messages = async || {
-            self.site().get(&inbox).await.expect(200).json["items"].as_array().cloned().unwrap()
-        };
+        let messages =
+            async || self.get(&inbox).await.expect(200).json["items"].as_array().cloned().unwrap();
         let before = messages().await.len();
         let ask = json!({"phone": phone, "purpose": "register"});
-        self.api().post("/auth/sms-codes").json(ask).await.expect(202);
+        self.under("/api/v1").post("/auth/sms-codes").json(ask).await.expect(202);
         eventually("the SMS", async || {
             let now = messages().await;
             (now.len() > before).then(|| now[0]["code"].as_str().unwrap().to_owned())
@@ -43,9 +53,9 @@ impl Stack {
         let password = format!("quiet harbour {}", super::fresh_key());
         let form =
             json!({"phone": phone, "code": self.sms_code(&phone).await, "password": password});
-        let answer = self.api().post("/auth/register").json(form).await.expect(201);
-        let api = self.api().with_token(&answer.text("access_token"));
-        User { id: answer.text("user_id"), phone, password, api, site: self.site() }
+        let answer = self.under("/api/v1").post("/auth/register").json(form).await.expect(201);
+        let api = self.under("/api/v1").with_token(&answer.text("access_token"));
+        User { id: answer.text("user_id"), phone, password, api, site: self.clone() }
     }
 }
 

@@ -1,0 +1,26 @@
+# Regenerates .sqlx, the record of each checked query. Sourced by ./dev.
+
+regenerate_sqlx() {
+  need_toolchain
+  need_postgres
+  run_cargo build --workspace --example with_database
+  local with_database
+  with_database=$(built examples/with_database)
+  queries=$(mktemp -d)
+  trap 'rm -rf "$queries"' EXIT
+  cd "$root"
+
+  say "Checking every query against a throw-away database"
+  # A query is recorded when its macro runs, so no crate may count as already compiled.
+  find services shared -name '*.rs' -exec touch {} +
+  SQLX_OFFLINE=false SQLX_OFFLINE_DIR=$queries \
+    "$with_database" shared/*/migrations/*.sql migrations/*/*.sql -- \
+    "${CARGO:-cargo}" check --workspace --all-targets
+
+  # Only now, so that a query that does not compile leaves the old record whole.
+  local recorded=("$queries"/query-*.json)
+  [[ -f ${recorded[0]} ]] || fail "no query was recorded, so .sqlx is unchanged."
+  rm -f .sqlx/query-*.json
+  mv "${recorded[@]}" .sqlx/
+  say "Recorded ${#recorded[@]} queries in .sqlx"
+}
