@@ -1,0 +1,23 @@
+//! All that one service may know of another: ids, money, internal calls and events.
+
+mod caller;
+pub mod entitlement;
+pub mod events;
+mod ids;
+mod money;
+pub mod order;
+pub mod payment;
+mod peers;
+mod platform;
+mod service;
+pub mod user;
+pub mod wallet;
+
+pub use caller::{CLIENT_IP_HEADER, Caller, ClientIp, OPERATOR_HEADER, Operator, USER_HEADER};
+pub use events::{Event, Subscriber, publish};
+pub use ids::{OrderNo, PaymentNo, UserId};
+pub use money::{Currency, Money};
+pub use payment::PaymentMethod;
+pub use peers::{Call, Peers, is_due};
+pub use platform::{Platform, ReplayEvent};
+pub use service::Service;

@@ -1,0 +1,46 @@
+//! Events that take effect exactly once, in order within a key.
+//!
+//! An event is written to the [`outbox`] with the change that caused it. A relay delivers it at
+//! least once to each subscriber's [`inbox`], which recognises repeats by id and marks it done in
+//! the transaction that handles it.
+
+pub mod inbox;
+#[cfg(feature = "kafka")]
+pub mod kafka;
+mod outage;
+pub mod outbox;
+#[cfg(test)]
+mod tests;
+mod wake;
+
+pub use outage::is_outage;
+use serde::{Deserialize, Serialize};
+use sqlx::{PgPool, migrate::MigrateError};
+use uuid::Uuid;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Message {
+    pub id: Uuid,
+    /// Messages with one key are handled in the order in which they were written.
+    pub key: String,
+    pub kind: String,
+    pub payload: serde_json::Value,
+}
+
+pub trait Transport: Send + Sync {
+    /// `Ok` only when every message is durable. No two messages of a batch share a key.
+    fn deliver(&self, batch: &[Message]) -> impl Future<Output = anyhow::Result<()>> + Send;
+}
+
+/// Delivery within one process: straight into each subscriber's inbox.
+impl Transport for Vec<inbox::Inbox> {
+    async fn deliver(&self, batch: &[Message]) -> anyhow::Result<()> {
+        let accepted =
+            futures_util::future::join_all(self.iter().map(|inbox| inbox.accept(batch))).await;
+        Ok(accepted.into_iter().collect::<sqlx::Result<()>>()?)
+    }
+}
+
+pub async fn migrate(db: &PgPool) -> Result<(), MigrateError> {
+    sqlx::migrate!().dangerous_set_table_name("_messaging_migrations").run(db).await
+}

@@ -1,0 +1,105 @@
+//! Calls to the payment service.
+
+use std::net::IpAddr;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use url::Url;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{Money, OrderNo, PaymentNo, UserId, peers::call};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum PaymentMethod {
+    /// A QR code to scan.
+    Wechat,
+    /// A link that opens WeChat, for a phone.
+    WechatH5,
+    Stripe,
+    /// The order service takes these itself.
+    Wallet,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum PaymentStatus {
+    Pending,
+    Succeeded,
+    Closed,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Payment {
+    pub payment_no: PaymentNo,
+    pub method: PaymentMethod,
+    pub status: PaymentStatus,
+    /// What the QR code holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code_url: Option<String>,
+    /// Where to send the buyer's browser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkout_url: Option<String>,
+}
+
+/// Returns the order's open attempt with this method, or makes one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OpenPayment {
+    pub order_no: OrderNo,
+    pub user_id: UserId,
+    pub method: PaymentMethod,
+    pub amount: Money,
+    pub description: String,
+    pub expires_at: DateTime<Utc>,
+    pub client_ip: IpAddr,
+    pub return_url: Url,
+}
+call!(Payment, "payments/open", OpenPayment => Payment);
+
+/// The buyer is waiting: bring the check-back forward.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CheckPayments {
+    pub order_no: OrderNo,
+}
+call!(Payment, "payments/check", CheckPayments => ());
+
+/// Closes the order's open attempts at their providers.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ClosePayments {
+    pub order_no: OrderNo,
+}
+call!(Payment, "payments/close", ClosePayments => Closed);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Closed {
+    /// Money was taken before an attempt could be closed.
+    pub paid: bool,
+}
+
+/// Starts the payment's refund, or tells how it stands. Only a new `request_id` restarts a failed one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RefundPayment {
+    pub request_id: Uuid,
+    pub payment_no: PaymentNo,
+    pub reason: String,
+}
+call!(Payment, "refunds", RefundPayment => Refund);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Refund {
+    pub refund_no: String,
+    pub status: RefundStatus,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum RefundStatus {
+    Pending,
+    Succeeded,
+    /// The provider shows nothing refunded and nothing pending.
+    Failed,
+}

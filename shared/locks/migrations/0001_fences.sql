@@ -1,0 +1,4 @@
+CREATE TABLE lock_fences (
+    name  text PRIMARY KEY,
+    token bigint NOT NULL
+);

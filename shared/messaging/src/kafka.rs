@@ -1,0 +1,171 @@
+//! Delivery through Apache Kafka: one topic, partitioned by key, one consumer group a subscriber.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow};
+use rdkafka::{
+    ClientConfig, Message as _,
+    admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
+    client::DefaultClientContext,
+    consumer::{Consumer, StreamConsumer},
+    error::KafkaResult,
+    producer::{FutureProducer, FutureRecord},
+    types::RDKafkaErrorCode,
+};
+use tokio::sync::{Mutex, OnceCell};
+
+use crate::{Message, Transport, inbox::Inbox, wake::PAUSE_AFTER_FAILURE};
+
+const PARTITIONS: i32 = 6;
+const BROKER_DEFAULT_REPLICATION: TopicReplication = TopicReplication::Fixed(-1);
+const TIMEOUT: Duration = Duration::from_secs(4);
+
+#[derive(Clone)]
+pub struct Kafka {
+    config: ClientConfig,
+    topic: String,
+    topic_exists: Arc<OnceCell<()>>,
+    producer: Arc<Mutex<Option<FutureProducer>>>,
+}
+
+impl Kafka {
+    /// Connects on first use, so that a service starts and takes work while Kafka is down.
+    pub fn new(brokers: &str, topic: &str) -> Self {
+        let mut config = ClientConfig::new();
+        config.set("bootstrap.servers", brokers).set("reconnect.backoff.max.ms", "2000");
+        config.set("enable.metrics.push", "false");
+        Self {
+            config,
+            topic: topic.to_owned(),
+            topic_exists: Arc::default(),
+            producer: Arc::default(),
+        }
+    }
+
+    /// Feeds `inbox` for ever. Whatever fails, a new consumer resumes from the committed offsets.
+    pub async fn subscribe(self, group: String, inbox: Inbox) {
+        loop {
+            let Err(error) = self.consume(&group, &inbox).await;
+            tracing::warn!(group, "will subscribe again: {error:#}");
+            tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+        }
+    }
+
+    async fn consume(
+        &self,
+        group: &str,
+        inbox: &Inbox,
+    ) -> anyhow::Result<std::convert::Infallible> {
+        self.ensure_topic().await?;
+        let consumer = OffThread(Some(self.consumer(group)?));
+        let consumer = consumer.0.as_ref().context("consumer closed")?;
+        consumer.subscribe(&[&self.topic])?;
+        loop {
+            let record = match consumer.recv().await {
+                Ok(record) => record,
+                Err(error @ rdkafka::error::KafkaError::MessageConsumptionFatal(_)) => {
+                    return Err(error.into());
+                }
+                // librdkafka reconnects by itself.
+                Err(error) => {
+                    tracing::warn!(group, %error, "Kafka is not delivering");
+                    continue;
+                }
+            };
+            let message = serde_json::from_slice(record.payload().unwrap_or_default());
+            match message {
+                Ok(message) => accept_patiently(inbox, message).await,
+                Err(error) => {
+                    tracing::error!(offset = record.offset(), %error, "skipped a record that is no event")
+                }
+            }
+            // Only now may the offset move. After a rebalance this fails, and the new owner repeats the record.
+            if let Err(error) = consumer.store_offset_from_message(&record) {
+                tracing::debug!(%error, "offset not stored");
+            }
+        }
+    }
+
+    fn consumer(&self, group: &str) -> KafkaResult<StreamConsumer> {
+        (self.config.clone())
+            .set("group.id", group)
+            .set("enable.auto.offset.store", "false")
+            .set("auto.offset.reset", "earliest")
+            // The lowest that brokers allow: a killed consumer keeps its partitions this long.
+            .set("session.timeout.ms", "6000")
+            .set("heartbeat.interval.ms", "1500")
+            .create()
+    }
+
+    fn new_producer(&self) -> KafkaResult<FutureProducer> {
+        (self.config.clone())
+            .set("enable.idempotence", "true")
+            .set("partitioner", "murmur2_random")
+            .set("message.timeout.ms", TIMEOUT.as_millis().to_string())
+            .create()
+    }
+
+    async fn ensure_topic(&self) -> anyhow::Result<()> {
+        let create = || async {
+            let admin: AdminClient<DefaultClientContext> = self.config.create()?;
+            let topic = NewTopic::new(&self.topic, PARTITIONS, BROKER_DEFAULT_REPLICATION);
+            let options = AdminOptions::new().request_timeout(Some(TIMEOUT));
+            match admin.create_topics([&topic], &options).await?.pop() {
+                Some(Ok(_) | Err((_, RDKafkaErrorCode::TopicAlreadyExists))) => Ok(()),
+                refusal => Err(anyhow!("{refusal:?}")),
+            }
+        };
+        self.topic_exists
+            .get_or_try_init(create)
+            .await
+            .context("cannot create the topic in Kafka")
+            .copied()
+    }
+}
+
+impl Transport for Kafka {
+    async fn deliver(&self, batch: &[Message]) -> anyhow::Result<()> {
+        self.ensure_topic().await?;
+        let producer = {
+            let mut slot = self.producer.lock().await;
+            match &*slot {
+                Some(producer)
+                    if rdkafka::producer::Producer::client(producer).fatal_error().is_none() =>
+                {
+                    producer.clone()
+                }
+                _ => slot.insert(self.new_producer()?).clone(),
+            }
+        };
+        let producer = &producer;
+        let sends = batch.iter().map(|message| async move {
+            let payload = serde_json::to_vec(message)?;
+            let record = FutureRecord::to(&self.topic).key(&message.key).payload(&payload);
+            producer
+                .send(record, TIMEOUT)
+                .await
+                .map_err(|(error, _)| error)
+                .context("Kafka did not acknowledge")
+        });
+        futures_util::future::try_join_all(sends).await.map(drop)
+    }
+}
+
+/// A later offset would cover this message, so it cannot be passed over.
+async fn accept_patiently(inbox: &Inbox, message: Message) {
+    let batch = [message];
+    while let Err(error) = inbox.accept(&batch).await {
+        tracing::warn!(%error, "the inbox is not taking events");
+        tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+    }
+}
+
+/// Closing a consumer blocks until the broker answers, which must not hold an async thread.
+struct OffThread(Option<StreamConsumer>);
+
+impl Drop for OffThread {
+    fn drop(&mut self) {
+        let consumer = self.0.take();
+        tokio::task::spawn_blocking(|| drop(consumer));
+    }
+}

@@ -1,0 +1,82 @@
+//! The sending side: a table of events, and the relay that empties it.
+
+use std::{sync::Arc, time::Duration};
+
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::Notify;
+
+use crate::{Message, Transport, wake};
+
+const BATCH: i64 = 200;
+/// How long a relay that died keeps its rows. Outliving it only causes a repeat.
+const CLAIM: Duration = Duration::from_secs(5);
+
+pub async fn push(tx: &mut PgConnection, message: &Message) -> sqlx::Result<()> {
+    sqlx::query!(
+        "INSERT INTO outbox (id, key, kind, payload) VALUES ($1, $2, $3, $4)",
+        message.id,
+        message.key,
+        message.kind,
+        message.payload,
+    )
+    .execute(tx)
+    .await?;
+    Ok(())
+}
+
+#[derive(Clone)]
+pub struct Outbox {
+    db: PgPool,
+    woken: Arc<Notify>,
+}
+
+impl Outbox {
+    pub fn new(db: PgPool) -> Self {
+        Self { db, woken: Arc::default() }
+    }
+
+    /// Call after committing a [`push`], to spare the event a wait for the next poll.
+    pub fn wake(&self) {
+        self.woken.notify_one();
+    }
+
+    pub async fn relay(self, transport: impl Transport) {
+        loop {
+            wake::rest("outbox", self.relay_batch(&transport).await, &self.woken).await;
+        }
+    }
+
+    /// Delivers the oldest event of each key; false if there was none.
+    pub async fn relay_batch(&self, transport: &impl Transport) -> anyhow::Result<bool> {
+        // Rows are claimed, not read past a cursor: a lower `seq` can commit later. Only a key's
+        // first row can be claimed, so competing relays cannot reorder a key.
+        let claimed = sqlx::query!(
+            "UPDATE outbox SET claimed_until = now() + make_interval(secs => $1)
+             WHERE seq = ANY (ARRAY(
+                 SELECT seq FROM outbox head
+                 WHERE claimed_until < now()
+                   AND NOT EXISTS (SELECT FROM outbox WHERE key = head.key AND seq < head.seq)
+                 ORDER BY seq LIMIT $2 FOR UPDATE SKIP LOCKED))
+             RETURNING seq, id, key, kind, payload",
+            CLAIM.as_secs_f64(),
+            BATCH,
+        )
+        .fetch_all(&self.db)
+        .await?;
+        if claimed.is_empty() {
+            return Ok(false);
+        }
+        let (rows, batch): (Vec<_>, Vec<_>) = claimed
+            .into_iter()
+            .map(|row| {
+                (
+                    row.seq,
+                    Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload },
+                )
+            })
+            .unzip();
+        transport.deliver(&batch).await?;
+        sqlx::query!("DELETE FROM outbox WHERE seq = ANY ($1)", &rows).execute(&self.db).await?;
+        Ok(true)
+    }
+}

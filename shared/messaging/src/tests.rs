@@ -1,0 +1,130 @@
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
+
+use serde_json::json;
+use sqlx::{PgConnection, PgPool};
+use uuid::Uuid;
+
+use crate::{
+    Message, Transport,
+    inbox::{Handler, Inbox},
+    outbox::{self, Outbox},
+};
+
+/// Writes each payload to a table, and then fails if told to.
+#[derive(Default)]
+struct Recorder {
+    rejects_poison: AtomicBool,
+    in_outage: AtomicBool,
+}
+
+impl Handler for Recorder {
+    async fn handle(&self, tx: &mut PgConnection, message: Message) -> anyhow::Result<()> {
+        let text = message.payload.as_str().unwrap();
+        sqlx::query("INSERT INTO handled (text) VALUES ($1)").bind(text).execute(tx).await?;
+        if self.in_outage.load(Relaxed) {
+            return Err(sqlx::Error::PoolTimedOut.into());
+        }
+        anyhow::ensure!(
+            !(text == "poison" && self.rejects_poison.load(Relaxed)),
+            "cannot read this"
+        );
+        Ok(())
+    }
+}
+
+struct LosesReply(Inbox);
+
+impl Transport for LosesReply {
+    async fn deliver(&self, batch: &[Message]) -> anyhow::Result<()> {
+        self.0.accept(batch).await?;
+        anyhow::bail!("reply lost")
+    }
+}
+
+async fn setup() -> (PgPool, Inbox, Recorder) {
+    let db = testkit::database().await;
+    crate::migrate(&db).await.unwrap();
+    sqlx::query("CREATE TABLE handled (seq serial, text text)").execute(&db).await.unwrap();
+    (db.clone(), Inbox::new(db, &["Noted"], Duration::ZERO), Recorder::default())
+}
+
+fn message(key: &str, text: &str) -> Message {
+    Message { id: Uuid::new_v4(), key: key.into(), kind: "Noted".into(), payload: json!(text) }
+}
+
+async fn drain(db: &PgPool, inbox: &Inbox, recorder: &Recorder) -> Vec<String> {
+    while inbox.handle_next(recorder).await.unwrap() {}
+    sqlx::query_scalar("SELECT text FROM handled ORDER BY seq").fetch_all(db).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_lost_reply_neither_repeats_an_event_nor_lets_the_next_overtake_it() {
+    let (db, inbox, recorder) = setup().await;
+    let (outbox, direct) = (Outbox::new(db.clone()), vec![inbox.clone()]);
+    for text in ["first", "second"] {
+        outbox::push(&mut db.acquire().await.unwrap(), &message("a", text)).await.unwrap();
+    }
+    outbox.relay_batch(&LosesReply(inbox.clone())).await.unwrap_err();
+    assert!(
+        !outbox.relay_batch(&direct).await.unwrap(),
+        "a competing relay must wait for the claimed head"
+    );
+
+    sqlx::query("UPDATE outbox SET claimed_until = '-infinity'").execute(&db).await.unwrap();
+    while outbox.relay_batch(&direct).await.unwrap() {}
+    assert_eq!(drain(&db, &inbox, &recorder).await, ["first", "second"]);
+}
+
+#[tokio::test]
+async fn an_event_that_commits_late_is_still_relayed() {
+    let (db, inbox, recorder) = setup().await;
+    let (outbox, direct) = (Outbox::new(db.clone()), vec![inbox.clone()]);
+    let mut slow = db.begin().await.unwrap();
+    outbox::push(&mut slow, &message("a", "slow")).await.unwrap();
+    outbox::push(&mut db.acquire().await.unwrap(), &message("b", "quick")).await.unwrap();
+    outbox.relay_batch(&direct).await.unwrap();
+    slow.commit().await.unwrap();
+    outbox.relay_batch(&direct).await.unwrap();
+    assert_eq!(drain(&db, &inbox, &recorder).await, ["quick", "slow"]);
+}
+
+#[tokio::test]
+async fn poison_holds_back_only_its_own_key_until_it_is_replayed() {
+    let (db, inbox, recorder) = setup().await;
+    recorder.rejects_poison.store(true, Relaxed);
+    let batch = [message("a", "poison"), message("a", "behind"), message("b", "beside")];
+    inbox.accept(&batch).await.unwrap();
+    assert_eq!(drain(&db, &inbox, &recorder).await, ["beside"]);
+    let dead: (i32, String) =
+        sqlx::query_as("SELECT failures, last_error FROM inbox WHERE state = 'dead'")
+            .fetch_one(&db)
+            .await
+            .unwrap();
+    assert_eq!(dead, (17, "cannot read this".into()));
+
+    inbox.forget_done_older_than(Duration::ZERO).await.unwrap();
+    let kept: i64 = sqlx::query_scalar("SELECT count(*) FROM inbox").fetch_one(&db).await.unwrap();
+    assert_eq!(kept, 2);
+
+    recorder.rejects_poison.store(false, Relaxed);
+    assert!(inbox.replay(batch[0].id).await.unwrap());
+    assert_eq!(drain(&db, &inbox, &recorder).await, ["beside", "poison", "behind"]);
+}
+
+#[tokio::test]
+async fn an_outage_never_makes_a_dead_letter() {
+    let (db, inbox, recorder) = setup().await;
+    inbox.accept(&[message("a", "patient")]).await.unwrap();
+    recorder.in_outage.store(true, Relaxed);
+    for _ in 0..40 {
+        assert!(!inbox.handle_next(&recorder).await.unwrap_or(false));
+    }
+    recorder.in_outage.store(false, Relaxed);
+    let handled = testkit::eventually("the event is handled", async || {
+        Some(drain(&db, &inbox, &recorder).await).filter(|handled| !handled.is_empty())
+    });
+    assert_eq!(handled.await, ["patient"]);
+}
