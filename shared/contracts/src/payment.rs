@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
@@ -59,7 +59,9 @@ pub struct OpenPayment {
 }
 call!(Payment, "payments/open", OpenPayment => Payment);
 
-/// The buyer is waiting: bring the check-back forward.
+/// Asks the providers about each of the order's attempts soon, at most every two seconds.
+///
+/// The waiting buyer's page calls it. It also repairs a settlement or a refund that was missed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CheckPayments {
     pub order_no: OrderNo,
@@ -102,4 +104,56 @@ pub enum RefundStatus {
     Succeeded,
     /// The provider shows nothing refunded and nothing pending.
     Failed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Provider {
+    Wechat,
+    Stripe,
+}
+
+/// The provider's own account of one day. A provider that is not set up is a 404.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ListSettlements {
+    pub provider: Provider,
+    /// A day in Beijing for WeChat Pay, and in UTC for Stripe.
+    pub date: NaiveDate,
+}
+call!(Payment, "settlements", ListSettlements => Option<Statement>);
+
+/// Absent until the provider has made it: WeChat Pay does so by 10:00 the next day.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Statement {
+    pub from: DateTime<Utc>,
+    pub until: DateTime<Utc>,
+    pub payments: Vec<StatedPayment>,
+    /// Listed on the day on which they began, whenever the payment was.
+    pub reversals: Vec<Reversal>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatedPayment {
+    pub transaction_id: String,
+    /// Absent from a Stripe charge that Vitae did not ask for.
+    pub payment_no: Option<PaymentNo>,
+    /// Not [`Money`]: the account may also take currencies that Vitae does not know.
+    pub amount: i64,
+    pub currency: String,
+}
+
+/// Money going back to the buyer: a refund, whoever started it, or a dispute.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reversal {
+    /// The provider's id.
+    pub id: String,
+    pub transaction_id: String,
+    /// The merchant's number, if it was given one.
+    pub refund_no: Option<String>,
+    pub dispute: bool,
+    /// In the payment's currency.
+    pub amount: i64,
+    /// WeChat Pay's bill never updates this. A dispute has succeeded until it is won.
+    pub status: RefundStatus,
 }

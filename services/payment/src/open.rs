@@ -1,0 +1,164 @@
+//! Opening an attempt. It is stored, unannounced, before the provider is called.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use chrono::Utc;
+use contracts::{
+    Currency, PaymentMethod, PaymentNo,
+    payment::{OpenPayment, Payment, PaymentStatus},
+};
+use resilience::CallError;
+use tokio::time::{sleep, timeout};
+use web::{Json, Problem};
+
+use crate::{
+    App,
+    attempt::{self, Attempt, Status},
+    check,
+    provider::{CALL_TIMEOUT, Refusal},
+};
+
+const FIRST_CHECK_SECS: f64 = 3.0;
+const PREPAY_TURN: Duration = CALL_TIMEOUT.saturating_add(Duration::from_secs(1));
+
+pub async fn open_payment(
+    State(app): State<App>,
+    Json(request): Json<OpenPayment>,
+) -> Result<Json<Payment>, Problem> {
+    validate(&app, &request)?;
+    let payment_no = store(&app, &request).await?;
+    let opening = timeout(2 * PREPAY_TURN, with_link(&app, &payment_no));
+    let attempt = opening.await.map_err(Problem::unavailable)??;
+
+    let link = attempt.pay_url.filter(|_| attempt.status == Status::Pending);
+    let (code_url, checkout_url) =
+        if attempt.method == PaymentMethod::Wechat { (link, None) } else { (None, link) };
+    let status = match attempt.status {
+        Status::Pending => PaymentStatus::Pending,
+        Status::Closing | Status::Closed => PaymentStatus::Closed,
+        Status::Succeeded => PaymentStatus::Succeeded,
+    };
+    Ok(Json(Payment {
+        payment_no: attempt.payment_no,
+        method: attempt.method,
+        status,
+        code_url,
+        checkout_url,
+    }))
+}
+
+fn validate(app: &App, request: &OpenPayment) -> Result<(), Problem> {
+    let offered = match request.method {
+        PaymentMethod::Wechat => app.providers.wechat.is_some(),
+        PaymentMethod::WechatH5 => app.providers.wechat.as_ref().is_some_and(|wechat| wechat.h5),
+        PaymentMethod::Stripe => app.providers.stripe.is_some(),
+        PaymentMethod::Wallet => false,
+    };
+    if !offered {
+        return Err(Problem::unprocessable(
+            "method-unavailable",
+            "This way to pay is not set up here.",
+        ));
+    }
+    if request.method != PaymentMethod::Stripe && request.amount.currency != Currency::Cny {
+        return Err(Problem::unprocessable("method-unavailable", "WeChat Pay takes CNY only."));
+    }
+    if request.expires_at <= Utc::now() {
+        return Err(Problem::conflict("order-expired", "The time to pay this order is over."));
+    }
+    Ok(())
+}
+
+/// Returns the method's paid or open attempt, making one if there is neither.
+async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
+    sqlx::query!(
+        "WITH stored AS (
+             INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency,
+                                   description, client_ip, return_url, expires_at, check_at)
+             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, $10, now() + make_interval(secs => $11)
+             WHERE NOT EXISTS (SELECT FROM payments WHERE order_no = $2 AND method = $4 AND status = 'succeeded')
+             ON CONFLICT (order_no, method) WHERE status = 'pending' DO NOTHING
+             RETURNING payment_no, status)
+         INSERT INTO payment_steps (payment_no, status, cause) SELECT payment_no, status, 'opened' FROM stored",
+        app.numbers.next().map_err(Problem::unavailable)?.to_string(),
+        request.order_no.as_str(),
+        request.user_id.0,
+        request.method as PaymentMethod,
+        request.amount.amount,
+        request.amount.currency.code(),
+        request.description,
+        request.client_ip.to_canonical().to_string(),
+        request.return_url.as_str(),
+        request.expires_at,
+        FIRST_CHECK_SECS,
+    )
+    .execute(&app.db)
+    .await?;
+    let current = sqlx::query_scalar!(
+        "SELECT payment_no FROM payments WHERE order_no = $1 AND method = $2
+         ORDER BY status = 'succeeded' DESC, status = 'pending' DESC, created_at DESC LIMIT 1",
+        request.order_no.as_str(),
+        request.method as PaymentMethod,
+    );
+    Ok(current.fetch_one(&app.db).await?.into())
+}
+
+/// Gets the attempt its link. Of concurrent callers one asks the provider, and the others wait.
+async fn with_link(app: &App, payment_no: &PaymentNo) -> Result<Attempt, Problem> {
+    loop {
+        let attempt = attempt::get(&app.db, payment_no).await?;
+        if attempt.status != Status::Pending || attempt.pay_url.is_some() {
+            return Ok(attempt);
+        }
+        let turn = sqlx::query!(
+            "UPDATE payments SET prepay_until = now() + make_interval(secs => $2)
+             WHERE payment_no = $1 AND prepay_until < now() AND (pay_url_until > now()) IS NOT TRUE",
+            payment_no.as_str(),
+            PREPAY_TURN.as_secs_f64(),
+        );
+        if turn.execute(&app.db).await?.rows_affected() == 1 {
+            prepay(app, &attempt).await?;
+            return Ok(attempt::get(&app.db, payment_no).await?);
+        }
+        sleep(Duration::from_millis(100)).await;
+    }
+}
+
+async fn prepay(app: &App, attempt: &Attempt) -> Result<(), Problem> {
+    let outcome = app.providers.of(attempt)?.prepay(attempt).await;
+    if let Err(CallError::Refused(refusal)) = outcome {
+        return abandon(app, attempt, refusal).await;
+    }
+    let link = outcome.as_ref().ok();
+    sqlx::query!(
+        "UPDATE payments SET prepay_until = '-infinity', pay_url = $2, pay_url_until = $3,
+             provider_ref = coalesce($4, provider_ref)
+         WHERE payment_no = $1",
+        attempt.payment_no.as_str(),
+        link.map(|link| &link.url),
+        link.map(|link| link.until),
+        link.and_then(|link| link.provider_ref.as_ref()),
+    )
+    .execute(&app.db)
+    .await?;
+    // An unknown outcome leaves the attempt open: asking again repeats the same prepay.
+    outcome.map(drop).map_err(Problem::unavailable)
+}
+
+/// The provider will not open this number, perhaps because it is paid. Only a query can tell.
+async fn abandon(app: &App, attempt: &Attempt, refusal: Refusal) -> Result<(), Problem> {
+    check::close_now(app, &attempt.payment_no, "prepay refused").await?;
+    if attempt::get(&app.db, &attempt.payment_no).await?.status == Status::Succeeded {
+        return Ok(());
+    }
+    if refusal.passing {
+        return Err(Problem::unavailable(refusal));
+    }
+    tracing::error!(payment_no = %attempt.payment_no, "the provider refused to open a payment: {refusal}");
+    let detail = format!(
+        "The payment provider refused this payment ({}). Try another way to pay.",
+        refusal.code
+    );
+    Err(Problem::unprocessable("payment-refused", detail))
+}
