@@ -1,0 +1,84 @@
+//! Resumes: documents, import, preview and export.
+
+mod charge;
+mod command;
+mod document;
+mod docx;
+mod example;
+mod export;
+mod json_resume;
+mod markdown;
+mod render;
+mod routes;
+mod sheet;
+mod store;
+mod templates;
+mod warning;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use contracts::Platform;
+use sqlx::PgPool;
+
+pub use command::render_file;
+pub use render::run_renderer;
+
+#[derive(clap::Args, Clone)]
+#[group(skip)]
+pub struct Settings {
+    /// How many resumes are laid out at once, each in its own process.
+    #[arg(long, env = "VITAE_RENDER_PROCESSES", default_value = "2")]
+    render_processes: NonZeroUsize,
+    /// How many PDF exports may run or wait at once. Previews have a quarter as many places.
+    #[arg(long, env = "VITAE_RENDER_QUEUE", default_value = "128")]
+    render_queue: NonZeroUsize,
+    /// How long a resume may wait for a renderer.
+    #[arg(long, env = "VITAE_RENDER_WAIT", default_value = "30s", value_parser = humantime::parse_duration)]
+    render_wait: Duration,
+    /// How long one layout may take before its process is killed.
+    #[arg(long, env = "VITAE_RENDER_TIMEOUT", default_value = "25s", value_parser = humantime::parse_duration)]
+    render_timeout: Duration,
+}
+
+#[derive(Clone)]
+struct App {
+    platform: Platform,
+    renderers: Arc<render::Pool>,
+    export_keys: routes::KeyLocks,
+}
+
+pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
+    idempotency::migrate(db).await?;
+    Ok(sqlx::migrate!("../../migrations/resume").run(db).await?)
+}
+
+pub fn openapi() -> utoipa::openapi::OpenApi {
+    routes::all().into_openapi()
+}
+
+pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<axum::Router> {
+    platform.every(
+        "forget old keys",
+        Duration::from_secs(3600),
+        platform.clone(),
+        |platform| async move {
+            Ok(idempotency::forget_older_than(&platform.db, platform.dedup_retention).await?)
+        },
+    );
+    let limits = render::Limits {
+        processes: settings.render_processes.get(),
+        queue: settings.render_queue.get(),
+        wait: settings.render_wait,
+        time: settings.render_timeout,
+    };
+    let renderers = render::Pool::new(render::Program::own()?, limits);
+    let export_keys = routes::KeyLocks::new(limits.wait + limits.time);
+    Ok(routes::all().with_state(App { platform, renderers, export_keys }).into())
+}
+
+/// The copyright notices and licences of the fonts inside the binary.
+pub fn font_licences() -> &'static str {
+    fonts::LICENCES
+}

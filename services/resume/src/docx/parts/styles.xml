@@ -1,0 +1,56 @@
+<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
+  <w:docDefaults>
+    <w:rPrDefault><w:rPr>
+      <w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="Microsoft YaHei" w:cs="Arial"/>
+      <w:sz w:val="21"/><w:szCs w:val="21"/><w:lang w:val="en-US" w:eastAsia="zh-CN"/>
+    </w:rPr></w:rPrDefault>
+    <w:pPrDefault><w:pPr><w:widowControl/><w:spacing w:after="30"/></w:pPr></w:pPrDefault>
+  </w:docDefaults>
+  <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
+  <w:style w:type="paragraph" w:styleId="Title">
+    <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:jc w:val="center"/></w:pPr><w:rPr><w:b/><w:sz w:val="48"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Subtitle">
+    <w:name w:val="Subtitle"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:jc w:val="center"/></w:pPr><w:rPr><w:color w:val="{accent}"/><w:sz w:val="25"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Contact">
+    <w:name w:val="Contact"/><w:basedOn w:val="Normal"/>
+    <w:pPr><w:jc w:val="center"/></w:pPr><w:rPr><w:sz w:val="19"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading1">
+    <w:name w:val="heading 1"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
+    <w:pPr>
+      <w:keepNext/><w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="{accent}"/></w:pBdr>
+      <w:spacing w:before="200" w:after="70"/><w:outlineLvl w:val="0"/>
+    </w:pPr>
+    <w:rPr><w:b/><w:color w:val="{accent}"/><w:sz w:val="25"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading2">
+    <w:name w:val="heading 2"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
+    <w:pPr>
+      <w:keepNext/><w:tabs><w:tab w:val="right" w:pos="{text_width}"/></w:tabs>
+      <w:spacing w:before="100" w:after="0"/><w:outlineLvl w:val="1"/>
+    </w:pPr>
+    <w:rPr><w:b/><w:sz w:val="22"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="EntryDetail">
+    <w:name w:val="Entry Detail"/><w:basedOn w:val="Normal"/>
+    <w:pPr><w:tabs><w:tab w:val="right" w:pos="{text_width}"/></w:tabs></w:pPr>
+    <w:rPr><w:color w:val="{accent}"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="EntryLead">
+    <w:name w:val="Entry Lead"/><w:basedOn w:val="EntryDetail"/><w:pPr><w:keepNext/></w:pPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="ListBullet">
+    <w:name w:val="List Bullet"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>
+  </w:style>
+  <w:style w:type="character" w:styleId="Strong"><w:name w:val="Strong"/><w:rPr><w:b/></w:rPr></w:style>
+  <w:style w:type="character" w:styleId="Hyperlink"><w:name w:val="Hyperlink"/><w:rPr><w:color w:val="{accent}"/></w:rPr></w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="MarginNote">
+    <w:name w:val="Margin Note"/><w:rPr><w:color w:val="555D68"/><w:sz w:val="20"/></w:rPr>
+  </w:style>
+</w:styles>

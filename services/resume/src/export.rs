@@ -1,0 +1,100 @@
+//! A saved resume as a file.
+
+use aws_lc_rs::digest::{SHA256, digest};
+use contracts::UserId;
+use contracts::entitlement::ReserveExport;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+use web::Problem;
+
+use crate::charge::charged;
+use crate::document::Document;
+use crate::render::{Job, Output};
+use crate::sheet::Sheet;
+use crate::store::{self, Resume};
+use crate::templates::Template;
+use crate::{App, docx, json_resume, markdown};
+
+const MAX_NAME_BYTES: usize = 180;
+
+#[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schema(as = ResumeExportFormat)]
+pub enum Format {
+    Pdf,
+    Docx,
+    JsonResume,
+    Markdown,
+}
+
+impl Format {
+    pub fn content_type(self) -> &'static str {
+        match self {
+            Self::Pdf => "application/pdf",
+            Self::Docx => "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+            Self::JsonResume => "application/json",
+            Self::Markdown => "text/markdown; charset=utf-8",
+        }
+    }
+
+    /// The resume's title, without the characters that file systems refuse.
+    pub fn file_name(self, document: &Document) -> String {
+        let allowed = |c: char| match c {
+            '/' | '\\' | ':' | '|' => Some('-'),
+            '"' | '*' | '?' | '<' | '>' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+            _ => Some(if c.is_control() { ' ' } else { c }),
+        };
+        let cleaned = [&document.title, &document.basics.name].map(|text| {
+            let text: String = text.chars().filter_map(allowed).collect();
+            text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_matches([' ', '.']).to_owned()
+        });
+        let stem = cleaned.iter().map(String::as_str).find(|stem| !stem.is_empty());
+        let extension = match self {
+            Self::Pdf => "pdf",
+            Self::Docx => "docx",
+            Self::JsonResume => "json",
+            Self::Markdown => "md",
+        };
+        format!("{}.{extension}", stem.unwrap_or(document.language.pick("Resume", "简历")))
+    }
+}
+
+pub async fn export(
+    app: &App,
+    owner: UserId,
+    resume: &Resume,
+    format: Format,
+) -> Result<Vec<u8>, Problem> {
+    let (document, peers) = (&resume.document.0, &app.platform.peers);
+    match format {
+        Format::Markdown => Ok(markdown::export(&Sheet::of(document)).into()),
+        Format::JsonResume => {
+            let source = store::source(&app.platform.db, owner, resume.id).await?;
+            Ok(json_resume::export(document, source.as_deref()).into())
+        }
+        Format::Docx => {
+            let write = async { docx::export(&Sheet::of(document)).map_err(Problem::internal) };
+            charged(peers, reservation(owner, resume)?, write).await
+        }
+        Format::Pdf => {
+            let ticket = app.renderers.admit_export()?;
+            let render = async { Ok(ticket.render(Job::new(document, Output::Pdf)?).await?.pdf) };
+            charged(peers, reservation(owner, resume)?, render).await
+        }
+    }
+}
+
+fn reservation(user_id: UserId, resume: &Resume) -> Result<ReserveExport, Problem> {
+    let template = Template::find(&resume.document.design.template).map_err(Problem::internal)?;
+    // Only what is printed counts: a new title or an edit to a hidden item is not charged again.
+    let printed = (template.id, Sheet::of(&resume.document));
+    let printed = serde_json::to_vec(&printed).map_err(Problem::internal)?;
+    Ok(ReserveExport {
+        reservation_id: Uuid::now_v7(),
+        user_id,
+        resume_id: resume.id,
+        content_hash: hex::encode(digest(&SHA256, &printed)),
+        premium: template.premium,
+    })
+}

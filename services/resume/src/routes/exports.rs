@@ -1,0 +1,127 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use contracts::{Caller, UserId};
+use idempotency::Answer;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::time::timeout;
+use utoipa::ToSchema;
+use uuid::Uuid;
+use web::{IdempotencyKey, Json, Path, Problem, ProblemBody, request_id};
+
+use super::resumes::find;
+use crate::App;
+use crate::export::{Format, export};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ResumeExportRequest {
+    format: Format,
+}
+
+/// Export a resume
+///
+/// A PDF or DOCX costs one export, unless the resume was exported before as it now stands.
+/// JSON Resume and Markdown are free.
+#[utoipa::path(post, path = "/api/v1/resumes/{id}/exports", tag = "resumes", security(("bearer" = [])),
+    params(("id" = Uuid, Path), ("Idempotency-Key" = String, Header)),
+    request_body = ResumeExportRequest,
+    responses(
+        (status = OK, description = "The file", body = String, content_type = "application/octet-stream",
+            headers(("Content-Disposition" = String))),
+        (status = PAYMENT_REQUIRED, body = ProblemBody, description = "No exports are left, or the template is for members"),
+        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "Too long to lay out"),
+        (status = SERVICE_UNAVAILABLE, body = ProblemBody, description = "The queue is full; nothing was charged"),
+    ))]
+pub async fn export_resume(
+    State(app): State<App>,
+    Caller(owner): Caller,
+    Path(id): Path<Uuid>,
+    IdempotencyKey(key): IdempotencyKey,
+    Json(ResumeExportRequest { format }): Json<ResumeExportRequest>,
+) -> Result<Response, Problem> {
+    let turn = app.export_keys.lock(owner, &key).await?;
+    let request = idempotency::Request::new(owner, key, format!("export {id} {format:?}"));
+    // A task of its own, so that a client that hangs up cannot stop it between reserve and confirm.
+    let work = request_id::scope(request_id::current(), async move {
+        let _turn = turn;
+        export_once(&app, &request, owner, id, format).await
+    });
+    tokio::spawn(work).await.map_err(Problem::internal)?
+}
+
+async fn export_once(
+    app: &App,
+    request: &idempotency::Request,
+    owner: UserId,
+    id: Uuid,
+    format: Format,
+) -> Result<Response, Problem> {
+    let replay = |first| Ok(([web::REPLAYED], download(format, first)?).into_response());
+    if let Some(first) = request.first_answer(&app.platform.db).await? {
+        return replay(first);
+    }
+    let resume = find(app, owner, id).await?;
+    let file = export(app, owner, &resume, format).await?;
+    // A repeat must get this name too, so it is stored as the answer's first line.
+    let body = [format.file_name(&resume.document).as_bytes(), b"\n", &file].concat();
+    let answer = Answer { status: 200, body };
+
+    let mut tx = app.platform.db.begin().await?;
+    if let Some(first) = request.claim(&mut tx).await? {
+        return replay(first);
+    }
+    request.store(&mut tx, &answer).await?;
+    tx.commit().await?;
+    download(format, answer)
+}
+
+fn download(format: Format, answer: Answer) -> Result<Response, Problem> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    let line_end = answer.body.iter().position(|byte| *byte == b'\n');
+    let line_end = line_end.ok_or_else(|| Problem::internal("a stored export has no name"))?;
+    let name = String::from_utf8_lossy(&answer.body[..line_end]);
+    // RFC 6266: the ASCII name is for clients that do not read the UTF-8 one.
+    let ascii = name.replace(|c: char| !c.is_ascii() || c == '%', "_");
+    let encoded = utf8_percent_encode(&name, ESCAPED);
+    let headers = [
+        (header::CONTENT_TYPE, format.content_type().to_owned()),
+        (
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{ascii}\"; filename*=UTF-8''{encoded}"),
+        ),
+    ];
+    Ok((headers, answer.body[line_end + 1..].to_vec()).into_response())
+}
+
+/// Makes a repeat of an idempotency key wait for the first, as no transaction can be held across
+/// an export. A repeat on another instance renders again, but gets the first stored answer.
+#[derive(Clone)]
+pub struct KeyLocks {
+    locks: moka::future::Cache<(UserId, String), Arc<Mutex<()>>>,
+    longest_export: Duration,
+}
+
+impl KeyLocks {
+    pub fn new(longest_export: Duration) -> Self {
+        let locks = moka::future::Cache::builder().time_to_idle(2 * longest_export).build();
+        Self { locks, longest_export }
+    }
+
+    async fn lock(
+        &self,
+        owner: UserId,
+        key: &str,
+    ) -> Result<OwnedMutexGuard<()>, idempotency::Error> {
+        let lock = self.locks.entry((owner, key.into())).or_default().await.into_value();
+        timeout(self.longest_export, lock.lock_owned())
+            .await
+            .or(Err(idempotency::Error::StillRunning))
+    }
+}

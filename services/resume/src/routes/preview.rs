@@ -1,0 +1,55 @@
+use axum::extract::State;
+use contracts::Caller;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use web::{Json, Page, Problem, ProblemBody};
+
+use crate::App;
+use crate::document::Document;
+use crate::render::{self, Job, Output};
+use crate::templates::{TEMPLATES, Template};
+use crate::warning::Warning;
+
+/// List the templates
+#[utoipa::path(get, path = "/api/v1/templates", tag = "resumes",
+    responses((status = OK, body = Page<Template>)))]
+pub async fn list_templates() -> Json<Page<&'static Template>> {
+    Json(Page::whole(TEMPLATES.iter().collect()))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ResumePreviewRequest {
+    document: Document,
+    /// Hashes of pages that the caller has, which are then sent without their SVG.
+    #[serde(default)]
+    known_pages: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ResumePreview {
+    pages: Vec<render::Page>,
+    warnings: Vec<Warning>,
+}
+
+/// Preview a document
+///
+/// The pages of its PDF, as SVG. Nothing is saved or charged, in any template.
+#[utoipa::path(post, path = "/api/v1/resumes/preview", tag = "resumes", security(("bearer" = [])),
+    request_body = ResumePreviewRequest,
+    responses(
+        (status = OK, body = ResumePreview),
+        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "Invalid, or too long to lay out"),
+        (status = SERVICE_UNAVAILABLE, body = ProblemBody, description = "The queue is full"),
+    ))]
+pub async fn preview_resume(
+    State(app): State<App>,
+    _: Caller,
+    Json(request): Json<ResumePreviewRequest>,
+) -> Result<Json<ResumePreview>, Problem> {
+    request.document.validate()?;
+    let ticket = app.renderers.admit_preview()?;
+    let job = Job::new(&request.document, Output::Pages { known: request.known_pages })?;
+    let rendered = ticket.render(job).await?;
+    Ok(Json(ResumePreview { pages: rendered.pages, warnings: rendered.warnings }))
+}

@@ -1,0 +1,46 @@
+//! This service's errors as its callers see them.
+
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use web::Problem;
+
+use crate::document::Invalid;
+use crate::json_resume::Unreadable;
+use crate::render::RenderError;
+
+impl From<Invalid> for Problem {
+    fn from(error: Invalid) -> Self {
+        Self::unprocessable("invalid-resume", error.to_string())
+    }
+}
+
+impl From<Unreadable> for Problem {
+    fn from(error: Unreadable) -> Self {
+        let detail = format!("Nothing was imported: {error}.");
+        match error {
+            Unreadable::Invalid(invalid) => invalid.into(),
+            Unreadable::TooLarge => {
+                Self::new(StatusCode::PAYLOAD_TOO_LARGE, "file-too-large", detail)
+            }
+            _ => Self::unprocessable("unreadable-file", detail),
+        }
+    }
+}
+
+impl From<RenderError> for Problem {
+    fn from(error: RenderError) -> Self {
+        match error {
+            RenderError::Busy => {
+                let detail =
+                    "Many resumes are being laid out. Nothing was charged; try again shortly.";
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "renderer-busy", detail)
+                    .retry_after(Duration::from_secs(2))
+            }
+            RenderError::TooManyPages(_) | RenderError::TooSlow | RenderError::TooBig => {
+                Self::unprocessable("resume-too-complex", format!("Nothing was charged: {error}."))
+            }
+            RenderError::Failed(_) => Self::internal(error),
+        }
+    }
+}

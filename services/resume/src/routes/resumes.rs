@@ -1,0 +1,151 @@
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use contracts::{Caller, UserId};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use utoipa::ToSchema;
+use uuid::Uuid;
+use web::{Json, Page, PageQuery, Path, Problem, ProblemBody, Query};
+
+use crate::App;
+use crate::document::Document;
+use crate::store::{self, Cursor, Resume, ResumeSummary};
+
+/// List your resumes
+///
+/// The last edited comes first.
+#[utoipa::path(get, path = "/api/v1/resumes", tag = "resumes", security(("bearer" = [])),
+    params(PageQuery),
+    responses((status = OK, body = Page<ResumeSummary>)))]
+pub async fn list_resumes(
+    State(app): State<App>,
+    Caller(owner): Caller,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<ResumeSummary>>, Problem> {
+    let rows = store::list(&app.platform.db, owner, query.cursor()?, query.rows_to_fetch()).await?;
+    Ok(Json(query.page(rows, |last| Cursor(last.updated_at, last.id).to_string())))
+}
+
+/// Read a resume
+#[utoipa::path(get, path = "/api/v1/resumes/{id}", tag = "resumes", security(("bearer" = [])),
+    params(("id" = Uuid, Path)),
+    responses(
+        (status = OK, body = Resume, headers(("ETag" = String))),
+        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+    ))]
+pub async fn get_resume(
+    State(app): State<App>,
+    Caller(owner): Caller,
+    Path(id): Path<Uuid>,
+) -> Result<Resume, Problem> {
+    find(&app, owner, id).await
+}
+
+/// The other fields of a resume may be sent back too, and are ignored.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SaveResume {
+    document: Document,
+    #[serde(rename = "id")]
+    #[schema(value_type = Option<String>)]
+    _id: Option<IgnoredAny>,
+    #[serde(rename = "version")]
+    #[schema(value_type = Option<i64>)]
+    _version: Option<IgnoredAny>,
+    #[serde(rename = "created_at")]
+    #[schema(value_type = Option<String>)]
+    _created_at: Option<IgnoredAny>,
+    #[serde(rename = "updated_at")]
+    #[schema(value_type = Option<String>)]
+    _updated_at: Option<IgnoredAny>,
+}
+
+/// Save a resume
+///
+/// Of several saves from one version, one wins. A save that changes nothing succeeds from any
+/// version, so one whose answer was lost can be repeated.
+#[utoipa::path(put, path = "/api/v1/resumes/{id}", tag = "resumes", security(("bearer" = [])),
+    params(("id" = Uuid, Path), ("If-Match" = String, Header, description = "The ETag that was edited")),
+    request_body = SaveResume,
+    responses(
+        (status = OK, body = Resume, headers(("ETag" = String))),
+        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+        (status = PRECONDITION_FAILED, body = ProblemBody, description = "It has been saved since"),
+        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "The document is invalid"),
+        (status = PRECONDITION_REQUIRED, body = ProblemBody, description = "If-Match is missing"),
+    ))]
+pub async fn save_resume(
+    State(app): State<App>,
+    Caller(owner): Caller,
+    Path(id): Path<Uuid>,
+    IfMatch(versions): IfMatch,
+    Json(SaveResume { document, .. }): Json<SaveResume>,
+) -> Result<Resume, Problem> {
+    document.validate()?;
+    if let Some(saved) = store::update(&app.platform.db, owner, id, &versions, &document).await? {
+        return Ok(saved);
+    }
+    let current = find(&app, owner, id).await?;
+    if *current.document == document {
+        return Ok(current);
+    }
+    let detail =
+        format!("The resume was saved elsewhere, and is now at version {}.", current.version);
+    Err(Problem::new(StatusCode::PRECONDITION_FAILED, "stale-version", detail))
+}
+
+/// Delete a resume
+#[utoipa::path(delete, path = "/api/v1/resumes/{id}", tag = "resumes", security(("bearer" = [])),
+    params(("id" = Uuid, Path)),
+    responses(
+        (status = NO_CONTENT, description = "Deleted"),
+        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+    ))]
+pub async fn delete_resume(
+    State(app): State<App>,
+    Caller(owner): Caller,
+    Path(id): Path<Uuid>,
+) -> Result<StatusCode, Problem> {
+    let deleted = store::delete(&app.platform.db, owner, id).await?;
+    deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Problem::not_found("resume"))
+}
+
+pub(super) async fn find(app: &App, owner: UserId, id: Uuid) -> Result<Resume, Problem> {
+    store::find(&app.platform.db, owner, id).await?.ok_or_else(|| Problem::not_found("resume"))
+}
+
+pub(super) fn etag(version: i64) -> String {
+    format!("\"{version}\"")
+}
+
+impl IntoResponse for Resume {
+    fn into_response(self) -> Response {
+        ([(header::ETAG, etag(self.version))], Json(self)).into_response()
+    }
+}
+
+/// The versions that a save may replace.
+pub struct IfMatch(Vec<i64>);
+
+impl<S: Send + Sync> FromRequestParts<S> for IfMatch {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let tags = parts.headers.get(header::IF_MATCH).and_then(|value| value.to_str().ok());
+        // `*` names no version, and would overwrite a save that the caller has never seen.
+        let Some(tags) = tags.filter(|tags| !matches!(tags.trim(), "" | "*")) else {
+            let detail = "Send the ETag of the version that you edited in If-Match.";
+            return Err(Problem::new(
+                StatusCode::PRECONDITION_REQUIRED,
+                "version-required",
+                detail,
+            ));
+        };
+        // A proxy that compresses the answer marks its ETag as weak.
+        let version =
+            |tag: &str| tag.trim().trim_start_matches("W/").trim_matches('"').parse().ok();
+        Ok(Self(tags.split(',').filter_map(version).collect()))
+    }
+}
