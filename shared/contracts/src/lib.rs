@@ -9,6 +9,7 @@ pub mod order;
 pub mod payment;
 mod peers;
 mod platform;
+pub mod resume;
 mod service;
 pub mod user;
 pub mod wallet;

@@ -76,3 +76,18 @@ pub fn purchase_used() -> Problem {
         "Part of this purchase has been used, so it cannot be refunded.",
     )
 }
+
+impl Grants {
+    pub const MAX: Self = Self { days: 3_660, exports: 100_000 };
+
+    pub fn check(self) -> Result<(), Problem> {
+        let Self { days, exports } = Self::MAX;
+        if (0..=days).contains(&self.days) && (0..=exports).contains(&self.exports) {
+            return Ok(());
+        }
+        Err(Problem::unprocessable(
+            "invalid-request",
+            format!("A grant is 0 to {days} days and 0 to {exports} exports."),
+        ))
+    }
+}

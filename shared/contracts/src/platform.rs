@@ -76,15 +76,15 @@ impl Platform {
 }
 
 /// The route of an internal call whose work is one transaction, which a refusal rolls back.
-/// `$work` is an `async fn(&mut PgConnection, Call) -> Result<Reply, Problem>`.
+/// `$work` is an `async fn(&mut PgConnection, Call) -> Result<Reply, Problem>`, with `$extra` as a third argument.
 #[macro_export]
 macro_rules! transact {
-    ($work:expr) => {
+    ($work:expr $(, $extra:expr)?) => {
         axum::routing::post(
-            async |axum::extract::State(platform): axum::extract::State<$crate::Platform>,
+            async move |axum::extract::State(platform): axum::extract::State<$crate::Platform>,
                    web::Json(call)| {
                 let mut tx = platform.begin().await?;
-                let reply = $work(&mut tx, call).await?;
+                let reply = $work(&mut tx, call $(, $extra)?).await?;
                 tx.commit().await?;
                 Ok::<_, web::Problem>(web::Json(reply))
             },

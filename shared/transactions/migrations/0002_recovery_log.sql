@@ -39,7 +39,7 @@ DECLARE
     object regclass;
 BEGIN
     FOREACH object IN ARRAY objects LOOP
-        EXECUTE format('CREATE TRIGGER recovery AFTER INSERT OR UPDATE OR DELETE ON %s
+        EXECUTE format('CREATE OR REPLACE TRIGGER recovery AFTER INSERT OR UPDATE OR DELETE ON %s
                         FOR EACH ROW EXECUTE FUNCTION recovery_log_change(%L)', object, object);
     END LOOP;
 END $$;

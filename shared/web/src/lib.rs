@@ -11,6 +11,6 @@ pub mod request_id;
 pub use extract::{Body, Json, Path, Query};
 pub use idempotent::{IdempotencyKey, REPLAYED, first_response, json_answer, replayed_response};
 pub use jobs::Jobs;
-pub use link::{CLUSTER_SECRET, Link, require_cluster_secret};
+pub use link::{CLUSTER_SECRET, Link, provider_client, require_cluster_secret};
 pub use page::{Page, PageQuery};
 pub use problem::{Problem, ProblemBody};

@@ -118,3 +118,12 @@ pub async fn require_cluster_secret(
         .map_err(|_| Problem::unavailable("a caller did not have the cluster secret"))?;
     Ok(next.run(request).await)
 }
+
+/// A client for an outside service. A stand-in on plain HTTP needs neither the machine's proxy nor
+/// its root certificates.
+pub fn provider_client(base_url: &Url) -> reqwest::ClientBuilder {
+    let builder = reqwest::Client::builder()
+        .connect_timeout(Duration::from_secs(2))
+        .timeout(Duration::from_secs(5));
+    if base_url.scheme() == "http" { builder.no_proxy().tls_certs_only([]) } else { builder }
+}
