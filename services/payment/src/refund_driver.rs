@@ -26,7 +26,8 @@ pub async fn step(app: &App, attempt: &Attempt) -> anyhow::Result<Next> {
     match record.filter(|record| record.status == RefundStatus::Pending) {
         Some(record) => drive(app, &paid, record).await,
         None => {
-            let (standing, hidden) = refresh(app, &paid, None, true).await?;
+            let search = attempt.refunded < attempt.amount;
+            let (standing, hidden) = refresh(app, &paid, None, search).await?;
             Ok(if standing.pending || hidden { Next::Again } else { Next::Done })
         }
     }
