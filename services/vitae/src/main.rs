@@ -1,1 +1,124 @@
-fn main() {}
+//! The one binary: every command, and the wiring of the services.
+
+mod commands;
+mod settings;
+mod up;
+mod wiring;
+
+use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
+
+use clap::{ArgMatches, FromArgMatches, Parser, Subcommand};
+use contracts::Service;
+use settings::Settings;
+use tracing_subscriber::EnvFilter;
+
+/// Libraries are quiet: at their debug levels some log request bodies and keys.
+const DEFAULT_LOG: &str = "warn,vitae=info,librdkafka=off,rdkafka=off,sqlx=error";
+
+/// Vitae: write a resume, buy a membership, export a PDF.
+#[derive(Parser)]
+#[command(name = "vitae", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run everything, with a private PostgreSQL and Redis unless their URLs are set.
+    Up {
+        /// Run each service as its own process, with Kafka between them.
+        #[arg(long)]
+        cluster: bool,
+        #[command(flatten)]
+        settings: Box<Settings>,
+    },
+    /// Run one service of a cluster.
+    Serve {
+        service: Service,
+        #[command(flatten)]
+        settings: Box<Settings>,
+    },
+    /// Create the databases and bring them up to date.
+    Migrate(Box<Settings>),
+    /// Turn a resume file into a PDF, with no server.
+    Render {
+        /// A JSON Resume file.
+        file: PathBuf,
+        /// Where the PDF goes.
+        #[arg(short, long)]
+        output: PathBuf,
+        /// The template's id, as GET /api/v1/templates lists them.
+        #[arg(long)]
+        template: Option<String>,
+    },
+    /// Grant or revoke the operator role.
+    Operator(Box<commands::operator::Arguments>),
+    /// Show, undo or redo one request from a service's recovery log.
+    Recovery(Box<commands::recovery::Arguments>),
+    /// Print the OpenAPI document, with the sandbox's routes.
+    Openapi,
+    /// Print the licences of Vitae and of its fonts.
+    #[command(alias = "licenses")]
+    Licences,
+    #[command(hide = true)]
+    Renderer,
+}
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let matches = settings::sources::parse::<Cli>()?;
+    match Cli::from_arg_matches(&matches)?.command {
+        // Before any thread starts: a renderer's memory is capped.
+        Command::Renderer => vitae_resume::run_renderer().map(|()| ExitCode::SUCCESS),
+        command => {
+            let filter =
+                EnvFilter::try_from_env("VITAE_LOG").unwrap_or_else(|_| DEFAULT_LOG.into());
+            let log =
+                tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+            log.with_ansi(std::io::stderr().is_terminal()).init();
+            let runtime = tokio::runtime::Runtime::new()?;
+            let outcome = runtime.block_on(execute(command, &matches));
+            // A Kafka consumer would wait for ever to take its leave of a broker that is down.
+            runtime.shutdown_timeout(std::time::Duration::from_secs(2));
+            outcome
+        }
+    }
+}
+
+async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Up { cluster, settings } => {
+            let environment = settings::sources::as_variables::<Cli>(matches);
+            up::run(up::Up { settings: *settings, cluster, environment }).await?;
+        }
+        Command::Serve { service, settings } => commands::serve::run(service, &settings).await?,
+        Command::Migrate(settings) => {
+            wiring::migrate(&settings, &settings.services()).await?;
+            println!("The databases are up to date.");
+        }
+        Command::Render { file, output, template } => {
+            for warning in vitae_resume::render_file(&file, &output, template.as_deref()).await? {
+                eprintln!("warning: {warning}");
+            }
+        }
+        Command::Operator(arguments) => commands::operator::run(*arguments).await?,
+        Command::Recovery(arguments) => commands::recovery::run(*arguments).await?,
+        Command::Openapi => {
+            commands::print(format!("{:#}", vitae_gateway::merge(&wiring::apis(Service::ALL))?))?
+        }
+        Command::Licences => commands::print(format!(
+            "{}\n{}",
+            include_str!("../../../LICENSE"),
+            vitae_resume::font_licences()
+        ))?,
+        Command::Renderer => unreachable!("handled before the runtime starts"),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -28,8 +28,6 @@ pub struct Platform {
     /// False with no payment provider: everything is then free.
     pub sells: bool,
     pub rate_limits: bool,
-    /// How long idempotency keys and handled events are remembered.
-    pub dedup_retention: Duration,
 }
 
 impl Platform {

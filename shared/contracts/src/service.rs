@@ -46,6 +46,14 @@ impl Service {
         matches!(self, Self::Order | Self::Payment)
     }
 
+    pub fn has_recovery_log(self) -> bool {
+        matches!(self, Self::Order | Self::Wallet | Self::Entitlement)
+    }
+
+    pub fn has_idempotency_keys(self) -> bool {
+        matches!(self, Self::Order | Self::Resume)
+    }
+
     /// The kinds of event that reach its inbox.
     pub fn subscriptions(self) -> &'static [&'static str] {
         match self {

@@ -106,7 +106,7 @@ impl Instances {
 }
 
 /// Middleware for a service with a port of its own: it believes what the gateway says of the
-/// caller, so no one else may call it.
+/// caller, so no one else may call more than its probes.
 pub async fn require_cluster_secret(
     State(secret): State<HeaderValue>,
     request: axum::extract::Request,

@@ -100,7 +100,7 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
 }
 
 /// Listens from now on, so that a signal during the start also stops what has been started.
-fn stop_requested() -> Result<impl Future<Output = ()>> {
+pub fn stop_requested() -> Result<impl Future<Output = ()>> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {

@@ -1,0 +1,124 @@
+//! Passes each published route on to its service: first who, then how often, then how large.
+
+use std::net::SocketAddr;
+
+use axum::{
+    Router,
+    body::Body,
+    extract::{ConnectInfo, Request, State},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, header},
+    response::Response,
+    routing::on,
+};
+use contracts::{CLIENT_IP_HEADER, OPERATOR_HEADER, Service, USER_HEADER, user::Claims};
+use utoipa::openapi::OpenApi;
+use web::Problem;
+
+use crate::{App, body, client_ip::client_ip, document};
+
+/// These are about one connection, or are for the gateway alone.
+const NOT_PASSED_ON: [&str; 11] = [
+    "authorization",
+    "connection",
+    "content-length",
+    "cookie",
+    "expect",
+    "host",
+    "keep-alive",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guard {
+    Open,
+    User,
+    Operator,
+}
+
+pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
+    let mut router = Router::new();
+    for &(service, ref api) in apis {
+        for (path, method, operation) in document::operations(&mut serde_json::to_value(api)?) {
+            let guard = match operation["security"][0]["bearer"].as_array() {
+                Some(roles) if roles.iter().any(|role| role == "operator") => Guard::Operator,
+                Some(_) => Guard::User,
+                None => Guard::Open,
+            };
+            let method = method.to_uppercase().parse::<Method>()?.try_into()?;
+            let handler = move |State(app), ConnectInfo(peer), request| {
+                forward(app, service, guard, peer, request)
+            };
+            router = router.route(path, on(method, handler));
+        }
+    }
+    Ok(router)
+}
+
+async fn forward(
+    app: App,
+    service: Service,
+    guard: Guard,
+    peer: SocketAddr,
+    request: Request,
+) -> Result<Response, Problem> {
+    let (mut head, body) = request.into_parts();
+    let claims = authorize(&app, guard, &head.headers).await?;
+    let address = client_ip(peer.ip(), &head.headers, &app.settings.trusted_proxies);
+    if let Some(limits) = &app.limits {
+        limits.admit(head.uri.path(), claims.as_ref().map(|claims| claims.sub), address)?;
+    }
+    let body = body::read(body, &app.settings).await?;
+
+    head.headers = passed_on(&head.headers);
+    head.headers
+        .insert(CLIENT_IP_HEADER, address.to_string().try_into().map_err(Problem::internal)?);
+    if let Some(claims) = claims {
+        head.headers.insert(USER_HEADER, claims.sub.0.into());
+        head.headers.extend(claims.operator.then(|| (OPERATOR_HEADER, claims.sub.0.into())));
+    }
+    // The gateway's own path parameters would be added to those that the service matches.
+    head.extensions.clear();
+    let sent = app
+        .peers
+        .link(service)?
+        .send(Request::from_parts(head, body), app.settings.request_timeout)
+        .await;
+    let mut response =
+        sent.map_err(|error| Problem::unavailable(error.context(service)))?.map(Body::from);
+    *response.headers_mut() = passed_on(response.headers());
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+    Ok(response)
+}
+
+async fn authorize(
+    app: &App,
+    guard: Guard,
+    headers: &HeaderMap,
+) -> Result<Option<Claims>, Problem> {
+    if guard == Guard::Open {
+        return Ok(None);
+    }
+    let claims = app.token_keys.authenticate(&app.peers, headers).await?;
+    if guard == Guard::Operator && !claims.operator {
+        return Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "operators-only",
+            "This needs the operator role.",
+        ));
+    }
+    Ok(Some(claims))
+}
+
+/// Services believe the `x-vitae-` headers, so none comes in from outside.
+fn passed_on(headers: &HeaderMap) -> HeaderMap {
+    let kept = headers.iter().filter(|(name, _)| {
+        !NOT_PASSED_ON.contains(&name.as_str()) && !name.as_str().starts_with("x-vitae-")
+    });
+    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
+}

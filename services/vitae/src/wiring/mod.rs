@@ -1,0 +1,102 @@
+//! Runs some or all of the services in this process. Only this module knows which it is.
+
+mod databases;
+mod events;
+mod links;
+mod sandbox;
+mod server;
+mod services;
+
+use std::net::Ipv4Addr;
+
+use anyhow::Context;
+use contracts::{Peers, Platform, Service};
+pub use databases::{connect, migrate};
+use locks::Locks;
+use messaging::{inbox::Inbox, outbox::Outbox};
+use server::Server;
+pub use services::apis;
+use tokio::net::TcpListener;
+use web::Jobs;
+
+use crate::settings::Settings;
+
+pub struct Running {
+    /// The one that takes outside requests is last.
+    servers: Vec<Server>,
+    jobs: Jobs,
+}
+
+impl Running {
+    /// Finishes the requests under way first, as they may need the jobs and the sandbox.
+    pub async fn stop(self) {
+        for server in self.servers.into_iter().rev() {
+            server.drain().await;
+        }
+        self.jobs.stop().await;
+    }
+}
+
+/// `listener` goes to the gateway, or else to the one service of this process.
+pub async fn start(
+    settings: &Settings,
+    here: &[Service],
+    listener: TcpListener,
+) -> anyhow::Result<Running> {
+    // Providers are reached over a socket, so the sandbox has its own even beside the gateway.
+    let mut sandbox_listener = None;
+    if here.len() > 1 && here.contains(&Service::Sandbox) {
+        sandbox_listener = Some(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
+    }
+    let mut settings = settings.clone();
+    let credentials = sandbox::stand_in(&mut settings, sandbox_listener.as_ref())?;
+    let (jobs, peers) = (Jobs::default(), links::to_peers(&settings, here)?);
+    let shared =
+        services::Shared { master_key: settings.master_key().await, settings, credentials };
+    let settings = &shared.settings;
+
+    let (mut platforms, mut servers, mut outermost) = (Vec::new(), Vec::new(), None);
+    for &service in here.iter().filter(|service| service.has_database()) {
+        let platform = platform(settings, service, &peers, &jobs).await?;
+        let router = services::start(&shared, &platform)
+            .await
+            .with_context(|| format!("cannot start {service}"))?;
+        links::attach(&peers, service, &router)?;
+        if let Some(listener) = sandbox_listener.take_if(|_| service == Service::Sandbox) {
+            servers.push(Server::start(listener, router.clone()));
+        }
+        if here.len() == 1 {
+            outermost = Some(links::expose(settings, service, router)?);
+        }
+        platforms.push(platform);
+    }
+    events::start(settings, &platforms)?;
+    let outermost = outermost.map_or_else(|| services::gateway(settings, peers, &jobs), Ok)?;
+    servers.push(Server::start(listener, outermost));
+    Ok(Running { servers, jobs })
+}
+
+async fn platform(
+    settings: &Settings,
+    service: Service,
+    peers: &Peers,
+    jobs: &Jobs,
+) -> anyhow::Result<Platform> {
+    let db =
+        connect(&settings.database_url(service)?, settings.tuning.database_connections).await?;
+    let redis =
+        cache::connect(settings.redis_url.as_ref().context("set VITAE_REDIS_URL")?.as_str())?;
+    Ok(Platform {
+        outbox: Outbox::new(db.clone()),
+        inbox: Inbox::new(db.clone(), service.subscriptions(), settings.tuning.event_first_retry),
+        locks: Locks::new(redis.clone(), settings.tuning.lock_lease),
+        public_url: settings.public_url.clone().context("set VITAE_PUBLIC_URL")?,
+        sells: !settings.payment.methods().is_empty(),
+        rate_limits: settings.rate_limits,
+        peers: peers.clone(),
+        jobs: jobs.clone(),
+        service,
+        db,
+        redis,
+    })
+}

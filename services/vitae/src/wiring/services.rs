@@ -1,0 +1,110 @@
+//! Each service's migrations, API and start.
+
+use anyhow::Context;
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, State},
+    middleware::from_fn,
+    routing::{get, post},
+};
+use contracts::{PaymentMethod, Peers, Platform, ReplayEvent, Service};
+use crypto::MasterKey;
+use sqlx::PgPool;
+use utoipa::openapi::OpenApi;
+use web::{Jobs, Json, Problem};
+
+use crate::settings::Settings;
+
+pub struct Shared {
+    pub settings: Settings,
+    pub master_key: MasterKey,
+    pub credentials: Option<vitae_sandbox::Credentials>,
+}
+
+pub async fn migrate(service: Service, db: &PgPool) -> anyhow::Result<()> {
+    match service {
+        Service::User => vitae_user::migrate(db).await,
+        Service::Wallet => vitae_wallet::migrate(db).await,
+        Service::Order => vitae_order::migrate(db).await,
+        Service::Payment => vitae_payment::migrate(db).await,
+        Service::Entitlement => vitae_entitlement::migrate(db).await,
+        Service::Resume => vitae_resume::migrate(db).await,
+        Service::Sandbox => vitae_sandbox::migrate(db).await,
+        Service::Gateway => Ok(()),
+    }
+}
+
+pub fn apis(services: &[Service]) -> Vec<(Service, OpenApi)> {
+    let api = |service| match service {
+        Service::User => Some(vitae_user::openapi()),
+        Service::Wallet => Some(vitae_wallet::openapi()),
+        Service::Order => Some(vitae_order::openapi()),
+        Service::Payment => Some(vitae_payment::openapi()),
+        Service::Entitlement => Some(vitae_entitlement::openapi()),
+        Service::Resume => Some(vitae_resume::openapi()),
+        Service::Sandbox => Some(vitae_sandbox::openapi()),
+        Service::Gateway => None,
+    };
+    services.iter().filter_map(|&service| Some((service, api(service)?))).collect()
+}
+
+pub async fn start(
+    Shared { settings, master_key, credentials }: &Shared,
+    platform: &Platform,
+) -> anyhow::Result<Router> {
+    let own = platform.clone();
+    let router = match platform.service {
+        Service::User => vitae_user::start(own, settings.user.clone(), master_key).await?,
+        Service::Wallet => vitae_wallet::start(own),
+        Service::Order => {
+            vitae_order::start(own, settings.order.clone(), master_key, settings.payment.methods())
+                .await?
+        }
+        Service::Payment => vitae_payment::start(own, settings.payment.clone()).await?,
+        Service::Entitlement => vitae_entitlement::start(own, settings.entitlement),
+        Service::Resume => vitae_resume::start(own, settings.resume.clone()).await?,
+        Service::Sandbox => {
+            vitae_sandbox::start(own, credentials.clone().context("set --sandbox")?).await?
+        }
+        Service::Gateway => anyhow::bail!("the gateway has no platform"),
+    };
+    super::databases::start_cleaning(settings, platform);
+    let common = Router::new()
+        .route("/healthz", get("ok"))
+        .route("/readyz", get(reach_database))
+        .route(ReplayEvent::PATH, post(replay_event))
+        .with_state(platform.clone());
+    let body_limit = DefaultBodyLimit::max(settings.gateway.max_body_bytes);
+    Ok(router.merge(common).layer(body_limit).layer(from_fn(web::request_id::serve_detached)))
+}
+
+async fn reach_database(State(platform): State<Platform>) -> Result<&'static str, Problem> {
+    platform.db.acquire().await?;
+    Ok("ok")
+}
+
+async fn replay_event(
+    State(platform): State<Platform>,
+    Json(call): Json<ReplayEvent>,
+) -> Result<Json<bool>, Problem> {
+    Ok(Json(!platform.service.subscriptions().is_empty() && platform.inbox.replay(call.id).await?))
+}
+
+pub fn gateway(settings: &Settings, peers: Peers, jobs: &Jobs) -> anyhow::Result<Router> {
+    let mut payment_methods = settings.payment.methods();
+    payment_methods.extend((!payment_methods.is_empty()).then_some(PaymentMethod::Wallet));
+    let site = vitae_gateway::Site {
+        sandbox: settings.sandbox,
+        sms_codes: settings.user.twilio_account_sid.is_some(),
+        default_region: settings.user.default_region.as_ref().to_owned(),
+        payment_methods,
+    };
+    vitae_gateway::start(vitae_gateway::Setup {
+        settings: settings.gateway.clone(),
+        apis: apis(&settings.services()),
+        rate_limits: settings.rate_limits,
+        jobs: jobs.clone(),
+        peers,
+        site,
+    })
+}
