@@ -1,3 +1,18 @@
-import { createRoot } from "react-dom/client";
+import "./styles/index.css";
+import "./i18n";
 
-createRoot(document.getElementById("root") as HTMLElement).render(<h1>Vitae</h1>);
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { RouterProvider } from "react-router/dom";
+
+import { queryClient } from "./api/queryClient";
+import { router } from "./routes";
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={router} />
+    </QueryClientProvider>
+  </StrictMode>,
+);

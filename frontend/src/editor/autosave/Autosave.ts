@@ -1,0 +1,151 @@
+import { isTransient, retryDelayMs, statusOf } from "../../api/problem";
+import type { Resume, ResumeDocument } from "../../api/types";
+import { saveResume } from "../../resumes/requests";
+import { drafts } from "./drafts";
+
+const DELAY_MS = 700;
+
+export interface SaveState {
+  document: ResumeDocument;
+  unsaved: boolean;
+  /** Why the last save failed, until one succeeds. */
+  error: Error | null;
+  /** False if the browser refused to store the draft. */
+  keptLocally: boolean;
+}
+
+/**
+ * Holds the document being edited, and saves it.
+ *
+ * Every edit is in a local draft before `edit` returns, and the draft goes only when the server
+ * has that very document or the writer chooses another. One save is in flight at a time.
+ */
+export class Autosave {
+  private state: SaveState;
+  private version: number;
+  private unconfirmed: ResumeDocument | null;
+  private readonly draftKey: string;
+  private inheritedKey: string | undefined;
+  private saving: Promise<void> | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private failures = 0;
+  private open = false;
+  private readonly listeners = new Set<() => void>();
+
+  constructor(private readonly resume: Resume) {
+    // A draft is saved against the version it was made from, so the server decides if it clashes.
+    const draft = drafts.newest(resume.id);
+    const { document, version } = draft ?? resume;
+    this.state = { document, unsaved: draft !== undefined, error: null, keptLocally: true };
+    this.version = version;
+    this.unconfirmed = draft?.unconfirmed ?? null;
+    this.inheritedKey = draft?.key;
+    this.draftKey = drafts.newKey(resume.id);
+  }
+
+  current = () => this.state;
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  start() {
+    this.open = true;
+    this.update({});
+    this.saveInBackground();
+  }
+
+  /** Makes one last try. If that fails, the draft waits for the next visit. */
+  stop() {
+    this.open = false;
+    this.saveInBackground();
+  }
+
+  edit = (change: (document: ResumeDocument) => ResumeDocument) => {
+    this.update({ document: change(this.state.document), unsaved: true });
+    // Typing does not put the save off, so a long paragraph is saved as it grows.
+    if (!this.needsWriter()) this.timer ??= setTimeout(this.saveInBackground, DELAY_MS);
+  };
+
+  /** Resolves when the server has everything typed so far. */
+  flush = (): Promise<void> => {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.saving ??= this.saveAll().finally(() => (this.saving = undefined));
+    return this.saving;
+  };
+
+  saveInBackground = () => {
+    // The failure is in `state.error`, where the editor shows it.
+    this.flush().catch(() => undefined);
+  };
+
+  /** Settles a clash in favour of this tab. */
+  overwrite(latest: Resume) {
+    this.version = latest.version;
+    return this.flush();
+  }
+
+  /** Drops the changes made in this tab. */
+  replaceWith({ version, document }: Resume) {
+    this.version = version;
+    this.unconfirmed = null;
+    this.update({ document, unsaved: false, error: null });
+  }
+
+  /** Gives up on this resume, once the changes are safe in another. */
+  abandon() {
+    this.update({ unsaved: false, error: null });
+  }
+
+  private needsWriter() {
+    return [401, 404, 412].includes(statusOf(this.state.error) ?? 0);
+  }
+
+  private async saveAll() {
+    try {
+      while (this.state.unsaved) await this.saveOnce();
+      this.failures = 0;
+    } catch (error) {
+      clearTimeout(this.timer);
+      const retry = this.open && isTransient(error);
+      this.timer = retry
+        ? setTimeout(this.saveInBackground, retryDelayMs(this.failures++, error))
+        : undefined;
+      this.update({ error: error as Error });
+      throw error;
+    }
+  }
+
+  private async saveOnce() {
+    // If a save landed unseen, newer text would clash with it. Repeating it first is harmless,
+    // as the server accepts a stale save that changes nothing, and tells us the version.
+    const sent = (this.unconfirmed ??= this.state.document);
+    this.update({});
+    try {
+      this.version = (await saveResume(this.resume.id, this.version, sent)).version;
+    } catch (error) {
+      // A 401 says nothing about an earlier try.
+      if (isTransient(error) || statusOf(error) === 401) throw error;
+      this.unconfirmed = null;
+      // What was refused may have been corrected meanwhile.
+      if (sent === this.state.document) throw error;
+      return;
+    }
+    this.unconfirmed = null;
+    this.update({ unsaved: sent !== this.state.document, error: null });
+  }
+
+  private update(change: Partial<SaveState>) {
+    const next = { ...this.state, ...change };
+    const draft = { document: next.document, version: this.version, unconfirmed: this.unconfirmed };
+    const keptLocally = next.unsaved ? drafts.keep(this.draftKey, draft) : drafts.discard(this.draftKey);
+    if (keptLocally && this.inheritedKey) {
+      drafts.discard(this.inheritedKey);
+      this.inheritedKey = undefined;
+    }
+    this.state = { ...next, keptLocally };
+    for (const listener of this.listeners) listener();
+  }
+}

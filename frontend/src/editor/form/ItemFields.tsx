@@ -1,0 +1,58 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Item, SectionKind } from "../../api/types";
+import { Field } from "../../ui/Field";
+import { RichTextField } from "../richtext/RichText";
+import { Bullets } from "./Bullets";
+import { bind, type Edit, field } from "./edit";
+import { Keywords } from "./Keywords";
+import { ALL_FIELDS, type ItemField, KIND_FIELDS } from "./kinds";
+
+interface Props {
+  kind: SectionKind;
+  item: Item;
+  edit: Edit<Item>;
+  autoFocus: boolean;
+}
+
+export function ItemFields({ kind, item, edit, autoFocus }: Props) {
+  const { t } = useTranslation();
+  const labels = KIND_FIELDS[kind];
+  const input = bind(item, edit);
+  // An import can fill a field that this kind does not ask for. It prints, so it must be
+  // editable, and it stays in the form while it is being emptied.
+  const [atOpening] = useState(item);
+  const names = (Object.keys(ALL_FIELDS) as ItemField[]).filter(
+    (name) => name in labels || atOpening[name].length > 0 || item[name].length > 0,
+  );
+
+  return names.map((name) => {
+    const label = t(`fields.${labels[name] ?? ALL_FIELDS[name]}`);
+    switch (name) {
+      case "summary":
+        return <RichTextField key={name} label={label} {...input(name)} />;
+      case "bullets":
+        return <Bullets key={name} label={label} bullets={item.bullets} edit={field(edit, name)} />;
+      case "keywords":
+        return <Keywords key={name} label={label} {...input(name)} />;
+      case "start":
+      case "end": {
+        const prompt = name === "end" && labels.start ? "form.endPrompt" : "form.datePrompt";
+        return <Field key={name} label={label} placeholder={t(prompt)} {...input(name)} />;
+      }
+      default:
+        return (
+          <Field
+            key={name}
+            label={label}
+            // Keeps the two dates on one row.
+            wide={name === "detail" && names.includes("start") && !names.includes("note")}
+            autoFocus={autoFocus && name === "title"}
+            inputMode={name === "url" ? "url" : "text"}
+            {...input(name)}
+          />
+        );
+    }
+  });
+}

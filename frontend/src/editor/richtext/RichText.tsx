@@ -1,0 +1,100 @@
+import Bold from "@tiptap/extension-bold";
+import Document from "@tiptap/extension-document";
+import HardBreak from "@tiptap/extension-hard-break";
+import Italic from "@tiptap/extension-italic";
+import Link from "@tiptap/extension-link";
+import Paragraph from "@tiptap/extension-paragraph";
+import Text from "@tiptap/extension-text";
+import { UndoRedo } from "@tiptap/extensions";
+import { EditorContent, useEditor } from "@tiptap/react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+
+import type { Span } from "../../api/types";
+import { LinkDialog } from "./LinkDialog";
+import { joinLines, toContent, toParagraphs } from "./spans";
+import { Toolbar } from "./Toolbar";
+
+// No automatic links: "ASP.NET" is a skill, not an address.
+const link = Link.configure({ autolink: false, openOnClick: false });
+const extensions = [Document, Paragraph, Text, HardBreak, Bold, Italic, link, UndoRedo];
+
+interface Props {
+  label: string;
+  placeholder?: string;
+  value: Span[];
+  onChange: (paragraphs: Span[][]) => void;
+  /** Each new object moves the keyboard's focus here. */
+  caret?: { at: "start" | "end" };
+  /** More buttons for the toolbar. */
+  controls?: ReactNode;
+  onEraseEmpty?: () => void;
+}
+
+export function RichText({ label, placeholder, value, onChange, caret, controls, onEraseEmpty }: Props) {
+  const [linking, setLinking] = useState(false);
+  const [content] = useState(() => toContent(value));
+  const shown = useRef(JSON.stringify(value));
+  const editor = useEditor({
+    extensions,
+    content,
+    // `__init__` and `2*3*4` are text, not Markdown.
+    enableInputRules: false,
+    enablePasteRules: false,
+    editorProps: {
+      attributes: { role: "textbox", "aria-multiline": "true", "aria-label": label, dir: "auto" },
+    },
+    onUpdate: ({ editor: { state } }) => {
+      const paragraphs = toParagraphs(state.doc);
+      shown.current = JSON.stringify(joinLines(paragraphs));
+      onChange(paragraphs);
+    },
+  });
+
+  // The value may also change from outside: a bullet was split, or another tab's version loaded.
+  useLayoutEffect(() => {
+    const wanted = JSON.stringify(value);
+    if (wanted === shown.current) return;
+    shown.current = wanted;
+    editor.chain().setMeta("addToHistory", false).setContent(toContent(value), { emitUpdate: false }).run();
+  }, [editor, value]);
+
+  // Tiptap's own `focus` waits a frame, in which a quick typist's next letter would go astray.
+  useLayoutEffect(() => {
+    if (!caret || editor.isDestroyed) return;
+    editor.commands.setTextSelection(caret.at === "start" ? 0 : editor.state.doc.content.size);
+    editor.view.focus();
+  }, [editor, caret]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "k" && (event.ctrlKey || event.metaKey)) setLinking(true);
+    else if (event.key === "Backspace" && onEraseEmpty && value.length === 0) onEraseEmpty();
+    else return;
+    event.preventDefault();
+  };
+  return (
+    <div className="box rich-text">
+      <EditorContent
+        editor={editor}
+        data-placeholder={value.length === 0 ? placeholder : undefined}
+        onKeyDownCapture={onKeyDown}
+      />
+      <Toolbar editor={editor} onLink={() => setLinking(true)}>
+        {controls}
+      </Toolbar>
+      {linking && <LinkDialog editor={editor} onClose={() => setLinking(false)} />}
+    </div>
+  );
+}
+
+type FieldProps = Pick<Props, "label" | "placeholder" | "value"> & { onChange: (spans: Span[]) => void };
+
+export function RichTextField({ onChange, ...props }: FieldProps) {
+  return (
+    <div className="field wide prose">
+      <span className="label" aria-hidden>
+        {props.label}
+      </span>
+      <RichText {...props} onChange={(paragraphs) => onChange(joinLines(paragraphs))} />
+    </div>
+  );
+}

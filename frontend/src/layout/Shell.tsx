@@ -1,0 +1,36 @@
+import { useTranslation } from "react-i18next";
+import { Link, NavLink, Outlet } from "react-router";
+
+import { useSells } from "../api/queries";
+import { useSignedIn } from "../session/session";
+import { LanguageSwitch } from "./LanguageSwitch";
+
+export function Shell() {
+  const { t } = useTranslation();
+  const signedIn = useSignedIn();
+  const sells = useSells();
+  return (
+    <>
+      <header className={signedIn ? "site-header signed-in" : "site-header"}>
+        <Link className="brand" to="/">
+          <img src="/favicon.svg" alt="" /> Vitae
+        </Link>
+        <nav>
+          {signedIn && <NavLink to="/resumes">{t("nav.resumes")}</NavLink>}
+          {sells && <NavLink to="/pricing">{t("nav.pricing")}</NavLink>}
+          {signedIn && sells && <NavLink to="/orders">{t("nav.orders")}</NavLink>}
+          {signedIn && <NavLink to="/account">{t("nav.account")}</NavLink>}
+          {!signedIn && <NavLink to="/sign-in">{t("auth.signIn")}</NavLink>}
+        </nav>
+        <LanguageSwitch />
+      </header>
+      <main id="main" className="site-main">
+        <Outlet />
+      </main>
+      <footer className="site-footer">
+        <span>{t("nav.openSource")}</span>
+        <a href="/docs">{t("nav.api")}</a>
+      </footer>
+    </>
+  );
+}

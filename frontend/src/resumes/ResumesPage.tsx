@@ -1,0 +1,40 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Feather } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { api, body } from "../api/client";
+import { Page } from "../layout/Page";
+import { MoreButton } from "../ui/MoreButton";
+import { Loaded, Message } from "../ui/states";
+import { Beginnings } from "./Beginnings";
+import { ResumeCard } from "./ResumeCard";
+
+export function ResumesPage() {
+  const { t } = useTranslation();
+  const query = useInfiniteQuery({
+    queryKey: ["resumes"],
+    queryFn: ({ pageParam: cursor }) => body(api.GET("/api/v1/resumes", { params: { query: { cursor } } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+  });
+  return (
+    <Page title={t("resumes.title")}>
+      <Beginnings />
+      <Loaded query={query}>
+        {(resumes) =>
+          resumes.length > 0 ? (
+            <ul className="resumes">
+              {resumes.map((resume) => (
+                <ResumeCard key={resume.id} resume={resume} />
+              ))}
+            </ul>
+          ) : (
+            <Message icon={Feather} title={t("resumes.empty")} text={t("resumes.emptyText")} />
+          )
+        }
+      </Loaded>
+      <MoreButton query={query} />
+    </Page>
+  );
+}

@@ -1,0 +1,54 @@
+import { createBrowserRouter } from "react-router";
+
+import { CheckoutPage } from "./billing/CheckoutPage";
+import { OrdersPage } from "./billing/OrdersPage";
+import { PricingPage } from "./billing/PricingPage";
+import { Root } from "./layout/Root";
+import { Shell } from "./layout/Shell";
+import { AccountPage } from "./pages/AccountPage";
+import { CrashPage, NotFoundPage } from "./pages/DeadEnds";
+import { LandingPage } from "./pages/LandingPage";
+import { ResumesPage } from "./resumes/ResumesPage";
+import { GuestsOnly, SignedInOnly } from "./session/guards";
+import { SignInPage } from "./session/SignInPage";
+import { SignUpPage } from "./session/SignUpPage";
+import { Loading } from "./ui/states";
+
+export const router = createBrowserRouter([
+  {
+    Component: Root,
+    ErrorBoundary: CrashPage,
+    children: [
+      {
+        path: "resumes/:id",
+        // The rich text editor is half of the app's code, and no other page needs it.
+        lazy: { Component: async () => (await import("./editor/EditorPage")).EditorPage },
+        HydrateFallback: Loading,
+      },
+      {
+        Component: Shell,
+        children: [
+          { index: true, Component: LandingPage },
+          { path: "pricing", Component: PricingPage },
+          {
+            Component: GuestsOnly,
+            children: [
+              { path: "sign-up", Component: SignUpPage },
+              { path: "sign-in", Component: SignInPage },
+            ],
+          },
+          {
+            Component: SignedInOnly,
+            children: [
+              { path: "resumes", Component: ResumesPage },
+              { path: "checkout/:orderNo", Component: CheckoutPage },
+              { path: "orders", Component: OrdersPage },
+              { path: "account", Component: AccountPage },
+            ],
+          },
+          { path: "*", Component: NotFoundPage },
+        ],
+      },
+    ],
+  },
+]);
