@@ -105,7 +105,7 @@ need_kafka() {
   need mvn maven maven maven
   say "Fetching Apache Kafka from its Maven artifact into $libs"
   rm -rf "$libs.new"
-  PATH=$(dirname "$(locate java)"):$PATH "$(locate mvn)" --batch-mode --file "$pom" \
+  PATH=$(dirname "$(locate java)"):$PATH "$(locate mvn)" --batch-mode --no-transfer-progress --file "$pom" \
     "-Dmaven.repo.local=$tools/kafka/maven" \
     org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
     -DincludeScope=runtime -Dsilent=true "-DoutputDirectory=$libs.new" >&2
@@ -122,12 +122,26 @@ need_compose() {
 
 need_k6() { need k6 k6 - k6; }
 
-need_chromium() { has chromium-browser || has google-chrome || need chromium - chromium -; }
+need_chromium() { [[ -n ${CHROMIUM:-} ]] || has chromium-browser || need chromium - chromium -; }
 
 # The tests call pdftotext and its siblings by name.
 need_poppler() {
   need pdftotext poppler poppler-utils poppler
   PATH=$PATH:$(dirname "$(locate pdftotext)")
+}
+
+# Other people's WeChat Pay and Stripe clients, which a test points at the sandbox.
+need_provider_clients() {
+  local venv=$tools/provider-clients/venv wanted=$root/services/vitae/tests/clients/requirements.txt
+  local python
+  cmp -s "$wanted" "$venv/requirements.txt" && [[ -x $venv/bin/python ]] && return
+  # Debian's Python cannot make a virtual environment without a second package.
+  python=$(locate python3) && "$python" -c 'import ensurepip' 2>/dev/null ||
+    install_package python3 python=3.13 python3-venv python
+  say "Installing the providers' Python clients into $venv"
+  "$(locate python3)" -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --disable-pip-version-check --requirement "$wanted" >&2
+  cp "$wanted" "$venv"
 }
 
 need_test_programs() {
@@ -138,5 +152,6 @@ need_test_programs() {
   need_poppler
   need_compose
   need moto_server moto - moto
+  need_provider_clients
   need ps procps-ng procps -
 }
