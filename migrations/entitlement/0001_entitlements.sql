@@ -20,6 +20,7 @@ CREATE TABLE entitlement_ledger (
 );
 CREATE INDEX ON entitlement_ledger (user_id, seq);
 CREATE INDEX ON entitlement_ledger (cause);
+CREATE INDEX ON entitlement_ledger USING brin (at);
 
 -- One lot for each cause: `order:<number>`, `signup:<user>` or `gift:<batch>:<row>`.
 -- Granting, revoking and restoring share this row, and may come in any order.

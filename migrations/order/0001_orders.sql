@@ -69,6 +69,7 @@ CREATE TABLE orders (
 ) PARTITION BY HASH (bucket);
 CREATE INDEX ON orders (expires_at) WHERE status = 'pending';
 CREATE INDEX ON orders (updated_at);
+CREATE INDEX ON orders (created_at);
 DO $$ BEGIN
     FOR part IN 0..7 LOOP
         EXECUTE format('CREATE TABLE orders_%1$s PARTITION OF orders FOR VALUES WITH (MODULUS 8, REMAINDER %1$s)', part);

@@ -13,6 +13,7 @@ CREATE TABLE users (
     operator      boolean NOT NULL DEFAULT false,
     created_at    timestamptz NOT NULL DEFAULT now()
 );
+CREATE INDEX ON users USING brin (created_at);
 
 -- HMAC of the E.164 number, under a key of its own.
 CREATE TABLE phone_index (

@@ -22,6 +22,7 @@ CREATE TABLE wallet_entries (
 );
 CREATE INDEX ON wallet_entries (user_id, seq);
 CREATE INDEX ON wallet_entries (order_no);
+CREATE INDEX ON wallet_entries USING brin (created_at);
 
 -- Whether a hold is tried, confirmed or cancelled is in tcc_branches, as `hold:<payment_no>`.
 CREATE TABLE wallet_holds (
