@@ -112,6 +112,9 @@ pub async fn require_cluster_secret(
     request: axum::extract::Request,
     next: Next,
 ) -> Result<axum::response::Response, Problem> {
+    if ["/healthz", "/readyz"].contains(&request.uri().path()) {
+        return Ok(next.run(request).await);
+    }
     let given =
         request.headers().get(CLUSTER_SECRET).map(HeaderValue::as_bytes).unwrap_or_default();
     aws_lc_rs::constant_time::verify_slices_are_equal(given, secret.as_bytes())
