@@ -29,6 +29,7 @@ CREATE TABLE payments (
 CREATE UNIQUE INDEX payments_one_open_attempt ON payments (order_no, method) WHERE status = 'pending';
 CREATE INDEX ON payments (order_no);
 CREATE INDEX ON payments (check_at) WHERE check_at IS NOT NULL;
+CREATE INDEX ON payments USING brin (created_at);
 
 -- Money taken. The primary key is the Transaction ID dedup, so rows are never deleted.
 CREATE TABLE settlements (
@@ -41,6 +42,8 @@ CREATE TABLE settlements (
     recorded_at    timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (provider, transaction_id)
 );
+CREATE INDEX ON settlements (transaction_id);
+CREATE INDEX ON settlements (settled_at);
 
 -- Signed by the provider, yet not what was asked for. Kept for the operator.
 CREATE TABLE mismatched_settlements (
@@ -84,6 +87,7 @@ CREATE TABLE payment_reversals (
     recorded_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (payment_no, id)
 );
+CREATE INDEX ON payment_reversals (recorded_at);
 
 -- Every change of status, of the attempt or, where refund_no is set, of its refund.
 CREATE TABLE payment_steps (

@@ -57,15 +57,15 @@ fn validate(app: &App, request: &OpenPayment) -> Result<(), Problem> {
     };
     if !offered {
         return Err(Problem::unprocessable(
-            "method-unavailable",
+            "method-not-available",
             "This way to pay is not set up here.",
         ));
     }
     if request.method != PaymentMethod::Stripe && request.amount.currency != Currency::Cny {
-        return Err(Problem::unprocessable("method-unavailable", "WeChat Pay takes CNY only."));
+        return Err(Problem::unprocessable("currency-not-accepted", "WeChat Pay takes CNY only."));
     }
     if request.expires_at <= Utc::now() {
-        return Err(Problem::conflict("order-expired", "The time to pay this order is over."));
+        return Err(Problem::conflict("order-not-payable", "The time to pay this order is over."));
     }
     Ok(())
 }

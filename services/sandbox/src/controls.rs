@@ -120,7 +120,7 @@ async fn take_back(
         notify: options.notify != Some(false),
         ..NewRefund::default()
     };
-    let refund = refunds::accept(&sandbox.db, payment, new).await?;
+    let refund = refunds::accept(sandbox, payment, new).await?;
     refund
         .map(|_| StatusCode::ACCEPTED)
         .ok_or_else(|| conflict("That amount is not left to take back."))

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
-use sqlx::{PgConnection, PgExecutor, PgPool};
+use sqlx::{PgConnection, PgExecutor};
 
 use crate::{
     Sandbox,
@@ -10,6 +10,7 @@ use crate::{
     notifications, random, stripe, wechat,
 };
 
+#[derive(Clone)]
 pub struct Refund {
     pub id: String,
     pub payment_id: String,
@@ -37,8 +38,12 @@ pub struct NewRefund {
 }
 
 /// Accepts a refund, or returns the one that has its number. Nothing if too little is left.
-pub async fn accept(db: &PgPool, paid: &Payment, new: NewRefund) -> sqlx::Result<Option<Refund>> {
-    let mut tx = db.begin().await?;
+pub async fn accept(
+    sandbox: &Sandbox,
+    paid: &Payment,
+    new: NewRefund,
+) -> anyhow::Result<Option<Refund>> {
+    let mut tx = sandbox.db.begin().await?;
     sqlx::query!("SELECT id FROM sandbox_payments WHERE id = $1 FOR UPDATE", paid.id)
         .fetch_one(&mut *tx)
         .await?;
@@ -75,6 +80,10 @@ pub async fn accept(db: &PgPool, paid: &Payment, new: NewRefund) -> sqlx::Result
     )
     .fetch_one(&mut *tx)
     .await?;
+    // A dispute takes the money as it opens.
+    if refund.dispute {
+        finish(sandbox, &mut tx, refund.clone(), "succeeded").await?;
+    }
     tx.commit().await?;
     Ok(Some(refund))
 }

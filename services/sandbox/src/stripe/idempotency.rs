@@ -21,16 +21,6 @@ pub(super) async fn replay(
     let Some(key) = key.filter(|_| request.method() == Method::POST).map(str::to_owned) else {
         return Ok(next.run(request).await);
     };
-    // Stripe finishes a request whose client has gone.
-    tokio::spawn(run_once(sandbox, key, request, next)).await?
-}
-
-async fn run_once(
-    sandbox: Sandbox,
-    key: String,
-    request: Request,
-    next: Next,
-) -> Result<Response, Refusal> {
     let (head, body) = request.into_parts();
     let body = to_bytes(body, MAX_BODY_BYTES).await;
     let body = body.map_err(|_| Refusal::invalid(None, "The body is too large."))?;

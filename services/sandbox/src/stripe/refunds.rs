@@ -36,7 +36,7 @@ pub(super) async fn create(
         request: json!(form),
         ..NewRefund::default()
     };
-    match (refunds::accept(&sandbox.db, &payment, new).await?, amount) {
+    match (refunds::accept(&sandbox, &payment, new).await?, amount) {
         (Some(refund), _) => Ok((Extension(fault), Json(objects::refund(&payment, &refund)))),
         (None, Some(_)) => {
             Err(Refusal::parameter("amount", "must be within what is left to refund"))

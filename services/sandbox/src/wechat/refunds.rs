@@ -64,7 +64,7 @@ pub(super) async fn create(
         notify: request.notify_url.is_some() && !fault.is(Effect::LoseNotification),
         request: parse(&body)?,
     };
-    let refund = refunds::accept(&sandbox.db, &payment, new).await?;
+    let refund = refunds::accept(&sandbox, &payment, new).await?;
     let refund = refund.ok_or_else(|| invalid("The amount is more than is left to refund."))?;
     if refund.payment_id != payment.id || refund.amount != request.amount.refund {
         return Err(invalid("out_refund_no was used for another order or amount."));

@@ -6,5 +6,20 @@
 #![allow(clippy::unwrap_used)]
 
 mod compose;
+mod exports;
 mod harness;
 mod lifecycle;
+mod notifications;
+mod payment_calls;
+mod provider_refunds;
+mod providers;
+mod purchase;
+mod sandbox_clients;
+mod render_command;
+mod resumes;
+mod accounts;
+mod architecture;
+mod gateway;
+mod order_tokens;
+mod secrets;
+mod settings;
