@@ -8,6 +8,7 @@ mod example;
 mod export;
 mod json_resume;
 mod markdown;
+mod receipt;
 mod render;
 mod routes;
 mod sheet;
@@ -59,14 +60,6 @@ pub fn openapi() -> utoipa::openapi::OpenApi {
 }
 
 pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<axum::Router> {
-    platform.every(
-        "forget old keys",
-        Duration::from_secs(3600),
-        platform.clone(),
-        |platform| async move {
-            Ok(idempotency::forget_older_than(&platform.db, platform.dedup_retention).await?)
-        },
-    );
     let limits = render::Limits {
         processes: settings.render_processes.get(),
         queue: settings.render_queue.get(),

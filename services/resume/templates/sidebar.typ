@@ -57,7 +57,7 @@
   show heading: set text(size: 11pt)
   if resume.contacts != () { heading(resume.contact_heading) }
   for it in resume.contacts {
-    block(above: if it.label == none { 0.75em } else { 12pt }, breakable: false, joined(linebreak(), styled(it.label, weight: 600), put(it.value)))
+    block(above: if it.label == none { 0.75em } else { 12pt }, breakable: not it.value.short, joined(linebreak(), styled(it.label, weight: 600), put(it.value)))
   }
   resume.sections.filter(on-panel).map(section).join()
 }

@@ -19,12 +19,12 @@ pub enum Unreadable {
     #[error("the file is not text in UTF-8 or UTF-16; save it again as UTF-8")]
     Encoding,
     #[error("the file is not valid JSON: {0}")]
-    Syntax(#[from] serde_json::Error),
+    Syntax(serde_json::Error),
     #[error(
         "the file is JSON but not a JSON Resume: it has nothing under `basics`, `work` or any other section"
     )]
     NoResume,
-    #[error("{0}")]
+    #[error(transparent)]
     Invalid(#[from] Invalid),
 }
 
@@ -51,8 +51,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Unreadable> {
 }
 
 pub fn parse(text: &str) -> Result<Map<String, Value>, Unreadable> {
-    serde_json::from_str::<UniqueKeys>(text)?;
-    match serde_json::from_str(text)? {
+    serde_json::from_str::<UniqueKeys>(text).map_err(Unreadable::Syntax)?;
+    match serde_json::from_str(text).map_err(Unreadable::Syntax)? {
         Value::Object(root) if root.contains_key("sections") && root.contains_key("metadata") => {
             Err(Unreadable::OtherFormat("a Reactive Resume file"))
         }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
 
 use super::fields::{self, CUSTOM_SECTIONS, SECTIONS, START, URL};
 use super::file::{self, Unreadable};
@@ -98,7 +99,7 @@ impl Reader {
             city: from.text(&["city"]),
             region: from.text(&["region", "state"]),
             postal_code: from.text(&["postalCode"]),
-            country_code: from.text(&["countryCode", "country"]),
+            country_code: country_code(from.text(&["countryCode", "country"])),
         };
         self.keep(LOCATION, from);
         location
@@ -182,6 +183,12 @@ impl Reader {
         }
         self.unplaced.insert(owner.into(), from.rest);
     }
+}
+
+/// `us` and `U.S.` are `US`. A country's name is left as it is.
+fn country_code(typed: String) -> String {
+    let code = typed.nfkc().filter(|c| *c != '.').collect::<String>().to_uppercase();
+    if code.len() == 2 && code.is_ascii() { code } else { typed }
 }
 
 /// Chinese if the prose has more Chinese characters than words of other scripts.

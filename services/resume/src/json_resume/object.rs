@@ -1,6 +1,7 @@
 //! Takes values out of a JSON object, however they are spelled. What is left was not understood.
 
 use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
 
 pub struct Object {
     /// Where the object is in the file, such as `work[2]`.
@@ -83,7 +84,9 @@ fn text(value: &Value) -> Option<String> {
     match value {
         Value::Null => Some(String::new()),
         Value::Number(number) => Some(number.to_string()),
-        Value::String(text) => Some(text.replace("\r\n", "\n").replace('\0', "").trim().into()),
+        Value::String(text) => {
+            Some(text.replace("\r\n", "\n").replace('\0', "").trim().nfc().collect())
+        }
         _ => None,
     }
 }

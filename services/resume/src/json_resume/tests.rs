@@ -102,12 +102,12 @@ fn a_custom_section_survives_export_and_import() {
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let clean = json!({
-        "basics": {"name": "Zoë", "phone": "5550142"},
+        "basics": {"name": "Zoë", "phone": "5550142", "location": {"countryCode": "NO"}},
         "work": [{"name": "Brindle", "startDate": "2019", "endDate": "present", "highlights": ["One"]}],
         "skills": [{"name": "Wiring"}],
     });
     let loose = json!({
-        "Basics": {"NAME": " Zoë ", "phone": 5_550_142, "email": null, "location": null, "profiles": []},
+        "Basics": {"NAME": " Zoe\u{308} ", "phone": 5_550_142, "email": null, "location": {"country_code": "no"}, "profiles": []},
         "work": {"company": "Brindle", "name": "", "start_date": 2019, "End Date": "", "highlights": "One"},
         "skills": [null, "Wiring", {}],
         "awards": null,

@@ -21,12 +21,14 @@ pub use worker::Program;
 
 use crate::document::Document;
 use crate::sheet::Sheet;
+use crate::templates::Template;
 use crate::warning::Warning;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
+    /// Typst source, always one of the program's own files.
     pub template: String,
-    /// A `Sheet` as JSON.
+    /// The JSON that it prints.
     pub sheet: String,
     pub output: Output,
 }
@@ -78,7 +80,9 @@ impl Job {
     pub fn new(document: &Document, output: Output) -> Result<Self, RenderError> {
         let sheet = serde_json::to_string(&Sheet::of(document));
         let sheet = sheet.map_err(|error| RenderError::Failed(error.to_string()))?;
-        Ok(Self { template: document.design.template.clone(), sheet, output })
+        let template = Template::find(&document.design.template);
+        let template = template.map_err(|error| RenderError::Failed(error.to_string()))?;
+        Ok(Self { template: template.source.into(), sheet, output })
     }
 }
 

@@ -24,13 +24,16 @@ pub struct Pool {
     limits: Limits,
     exports: Arc<Semaphore>,
     previews: Arc<Semaphore>,
-    turns: Arc<Semaphore>,
+    turns: Semaphore,
+    /// One fewer than `turns`, so that slow previews leave a process for exports.
+    preview_turns: Semaphore,
     idle: Mutex<Vec<Worker>>,
 }
 
 /// A place in the queue. An export takes it before it reserves quota, so a refusal costs nothing.
 pub struct Ticket {
     pool: Arc<Pool>,
+    is_preview: bool,
     _place: OwnedSemaphorePermit,
 }
 
@@ -41,22 +44,24 @@ impl Pool {
             limits,
             exports: Arc::new(Semaphore::new(limits.queue)),
             previews: Arc::new(Semaphore::new(limits.queue.div_ceil(4))),
-            turns: Arc::new(Semaphore::new(limits.processes)),
+            turns: Semaphore::new(limits.processes),
+            preview_turns: Semaphore::new((limits.processes - 1).max(1)),
             idle: Mutex::default(),
         })
     }
 
     pub fn admit_export(self: &Arc<Self>) -> Result<Ticket, RenderError> {
-        self.admit(&self.exports)
+        self.admit(false)
     }
 
     pub fn admit_preview(self: &Arc<Self>) -> Result<Ticket, RenderError> {
-        self.admit(&self.previews)
+        self.admit(true)
     }
 
-    fn admit(self: &Arc<Self>, places: &Arc<Semaphore>) -> Result<Ticket, RenderError> {
+    fn admit(self: &Arc<Self>, is_preview: bool) -> Result<Ticket, RenderError> {
+        let places = if is_preview { &self.previews } else { &self.exports };
         let place = places.clone().try_acquire_owned().map_err(|_| RenderError::Busy)?;
-        Ok(Ticket { pool: self.clone(), _place: place })
+        Ok(Ticket { pool: self.clone(), is_preview, _place: place })
     }
 
     async fn run(&self, job: &Job) -> Result<Rendered, RenderError> {
@@ -91,15 +96,14 @@ impl Pool {
 impl Ticket {
     pub async fn render(self, job: Job) -> Result<Rendered, RenderError> {
         let Limits { wait, time, .. } = self.pool.limits;
-        let Ok(Ok(turn)) = timeout(wait, self.pool.turns.clone().acquire_owned()).await else {
+        let turn = async {
+            let share =
+                if self.is_preview { Some(self.pool.preview_turns.acquire().await) } else { None };
+            (share, self.pool.turns.acquire().await)
+        };
+        let Ok(_turn) = timeout(wait, turn).await else {
             return Err(RenderError::Busy);
         };
-        // A caller that leaves while it waits gives up its place. From here on the job runs to its
-        // end, or each abandoned preview would cost a warm process.
-        let running = tokio::spawn(async move {
-            let (ticket, _turn) = (self, turn);
-            timeout(time, ticket.pool.run(&job)).await.unwrap_or(Err(RenderError::TooSlow))
-        });
-        running.await.map_err(|error| RenderError::Failed(error.to_string()))?
+        timeout(time, self.pool.run(&job)).await.unwrap_or(Err(RenderError::TooSlow))
     }
 }

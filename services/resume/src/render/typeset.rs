@@ -12,14 +12,12 @@ use typst_svg::SvgOptions;
 
 use super::world::Sandbox;
 use super::{Job, Output, Page, RenderError, Rendered, clusters};
-use crate::templates::Template;
 use crate::warning::{Code, Warning};
 
 pub const MAX_PAGES: usize = 50;
 
 pub fn run(job: &Job) -> Result<Rendered, RenderError> {
-    let template = Template::find(&job.template).map_err(|e| RenderError::Failed(e.to_string()))?;
-    let document = lay_out(template.source, &job.sheet)?;
+    let document = lay_out(&job.template, &job.sheet)?;
     let mut rendered = Rendered::default();
     rendered.warnings.extend(missing_characters(&document));
     match &job.output {

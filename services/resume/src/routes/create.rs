@@ -5,7 +5,7 @@ use contracts::Caller;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
-use web::{Body, IdempotencyKey, Json, Problem, ProblemBody};
+use web::{Body, IdempotencyKey, Json, Problem};
 
 use super::resumes::etag;
 use crate::document::{Document, Language};
@@ -52,8 +52,8 @@ impl NewResume {
     request_body = Option<NewResume>,
     responses(
         (status = CREATED, body = Resume, headers(("ETag" = String))),
-        (status = CONFLICT, body = ProblemBody, description = "The account is full"),
-        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "The document is invalid"),
+        (status = CONFLICT, description = "The account is full"),
+        (status = UNPROCESSABLE_ENTITY, description = "The document is invalid"),
     ))]
 pub async fn create_resume(
     State(app): State<App>,
@@ -93,9 +93,9 @@ pub struct ImportedResume {
     request_body(content = String, content_type = "application/octet-stream"),
     responses(
         (status = CREATED, body = ImportedResume),
-        (status = CONFLICT, body = ProblemBody, description = "The account is full"),
-        (status = PAYLOAD_TOO_LARGE, body = ProblemBody, description = "The file is too large"),
-        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "The file is no JSON Resume"),
+        (status = CONFLICT, description = "The account is full"),
+        (status = PAYLOAD_TOO_LARGE, description = "The file is too large"),
+        (status = UNPROCESSABLE_ENTITY, description = "The file is no JSON Resume"),
     ))]
 pub async fn import_resume(
     State(app): State<App>,

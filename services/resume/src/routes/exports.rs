@@ -12,7 +12,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio::time::timeout;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use web::{IdempotencyKey, Json, Path, Problem, ProblemBody, request_id};
+use web::{IdempotencyKey, Json, Path, Problem};
 
 use super::resumes::find;
 use crate::App;
@@ -34,10 +34,10 @@ pub struct ResumeExportRequest {
     responses(
         (status = OK, description = "The file", body = String, content_type = "application/octet-stream",
             headers(("Content-Disposition" = String))),
-        (status = PAYMENT_REQUIRED, body = ProblemBody, description = "No exports are left, or the template is for members"),
-        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
-        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "Too long to lay out"),
-        (status = SERVICE_UNAVAILABLE, body = ProblemBody, description = "The queue is full; nothing was charged"),
+        (status = PAYMENT_REQUIRED, description = "No exports are left, or the template is for members"),
+        (status = NOT_FOUND, description = "You have no such resume"),
+        (status = UNPROCESSABLE_ENTITY, description = "Too long to lay out"),
+        (status = SERVICE_UNAVAILABLE, description = "The queue is full; nothing was charged"),
     ))]
 pub async fn export_resume(
     State(app): State<App>,
@@ -46,29 +46,15 @@ pub async fn export_resume(
     IdempotencyKey(key): IdempotencyKey,
     Json(ResumeExportRequest { format }): Json<ResumeExportRequest>,
 ) -> Result<Response, Problem> {
-    let turn = app.export_keys.lock(owner, &key).await?;
+    // Handlers run to their end even if the client hangs up, so a reservation is always settled.
+    let _turn = app.export_keys.lock(owner, &key).await?;
     let request = idempotency::Request::new(owner, key, format!("export {id} {format:?}"));
-    // A task of its own, so that a client that hangs up cannot stop it between reserve and confirm.
-    let work = request_id::scope(request_id::current(), async move {
-        let _turn = turn;
-        export_once(&app, &request, owner, id, format).await
-    });
-    tokio::spawn(work).await.map_err(Problem::internal)?
-}
-
-async fn export_once(
-    app: &App,
-    request: &idempotency::Request,
-    owner: UserId,
-    id: Uuid,
-    format: Format,
-) -> Result<Response, Problem> {
     let replay = |first| Ok(([web::REPLAYED], download(format, first)?).into_response());
     if let Some(first) = request.first_answer(&app.platform.db).await? {
         return replay(first);
     }
-    let resume = find(app, owner, id).await?;
-    let file = export(app, owner, &resume, format).await?;
+    let resume = find(&app, owner, id).await?;
+    let file = export(&app, owner, &resume, format).await?;
     // A repeat must get this name too, so it is stored as the answer's first line.
     let body = [format.file_name(&resume.document).as_bytes(), b"\n", &file].concat();
     let answer = Answer { status: 200, body };

@@ -4,12 +4,15 @@ mod preview;
 mod problems;
 mod resumes;
 
+use axum::routing::post;
+use contracts::Call;
+use contracts::resume::RenderReceipt;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use exports::KeyLocks;
 
-use crate::App;
+use crate::{App, receipt};
 
 pub fn all() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -19,4 +22,5 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(create::import_resume))
         .routes(routes!(resumes::get_resume, resumes::save_resume, resumes::delete_resume))
         .routes(routes!(exports::export_resume))
+        .route(RenderReceipt::PATH, post(receipt::render))
 }

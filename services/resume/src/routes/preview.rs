@@ -2,7 +2,7 @@ use axum::extract::State;
 use contracts::Caller;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use web::{Json, Page, Problem, ProblemBody};
+use web::{Json, Page, Problem};
 
 use crate::App;
 use crate::document::Document;
@@ -39,8 +39,8 @@ pub struct ResumePreview {
     request_body = ResumePreviewRequest,
     responses(
         (status = OK, body = ResumePreview),
-        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "Invalid, or too long to lay out"),
-        (status = SERVICE_UNAVAILABLE, body = ProblemBody, description = "The queue is full"),
+        (status = UNPROCESSABLE_ENTITY, description = "Invalid, or too long to lay out"),
+        (status = SERVICE_UNAVAILABLE, description = "The queue is full"),
     ))]
 pub async fn preview_resume(
     State(app): State<App>,

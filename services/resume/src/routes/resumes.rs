@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use web::{Json, Page, PageQuery, Path, Problem, ProblemBody, Query};
+use web::{Json, Page, PageQuery, Path, Problem, Query};
 
 use crate::App;
 use crate::document::Document;
@@ -33,7 +33,7 @@ pub async fn list_resumes(
     params(("id" = Uuid, Path)),
     responses(
         (status = OK, body = Resume, headers(("ETag" = String))),
-        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+        (status = NOT_FOUND, description = "You have no such resume"),
     ))]
 pub async fn get_resume(
     State(app): State<App>,
@@ -71,10 +71,10 @@ pub struct SaveResume {
     request_body = SaveResume,
     responses(
         (status = OK, body = Resume, headers(("ETag" = String))),
-        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
-        (status = PRECONDITION_FAILED, body = ProblemBody, description = "It has been saved since"),
-        (status = UNPROCESSABLE_ENTITY, body = ProblemBody, description = "The document is invalid"),
-        (status = PRECONDITION_REQUIRED, body = ProblemBody, description = "If-Match is missing"),
+        (status = NOT_FOUND, description = "You have no such resume"),
+        (status = PRECONDITION_FAILED, description = "It has been saved since"),
+        (status = UNPROCESSABLE_ENTITY, description = "The document is invalid"),
+        (status = PRECONDITION_REQUIRED, description = "If-Match is missing"),
     ))]
 pub async fn save_resume(
     State(app): State<App>,
@@ -101,7 +101,7 @@ pub async fn save_resume(
     params(("id" = Uuid, Path)),
     responses(
         (status = NO_CONTENT, description = "Deleted"),
-        (status = NOT_FOUND, body = ProblemBody, description = "You have no such resume"),
+        (status = NOT_FOUND, description = "You have no such resume"),
     ))]
 pub async fn delete_resume(
     State(app): State<App>,

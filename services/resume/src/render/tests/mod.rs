@@ -2,6 +2,7 @@
 
 mod pages;
 mod processes;
+mod receipt;
 mod text;
 
 use std::process::Command;
@@ -49,7 +50,11 @@ fn squeezed(text: &str) -> String {
 
 impl Pdf {
     fn of(document: &Document) -> Self {
-        let Rendered { pdf, warnings, .. } = render(document, Output::Pdf);
+        Self::of_job(&Job::new(document, Output::Pdf).unwrap())
+    }
+
+    fn of_job(job: &Job) -> Self {
+        let Rendered { pdf, warnings, .. } = typeset::run(job).unwrap();
         let file = NamedTempFile::new().unwrap();
         std::fs::write(&file, &pdf).unwrap();
         Self { file, bytes: pdf, warnings }

@@ -20,9 +20,12 @@ fn pool(limits: Limits) -> Arc<Pool> {
     Pool::new(Program { path: "/bin/sh".into(), args: vec!["-c".into(), SCRIPT.into()] }, limits)
 }
 
+fn job(cue: &str) -> Job {
+    Job { template: cue.into(), sheet: String::new(), output: Output::Pdf }
+}
+
 async fn pid_after(pool: &Arc<Pool>, cue: &str) -> Result<String, RenderError> {
-    let job = Job { template: cue.into(), sheet: String::new(), output: Output::Pdf };
-    Ok(pool.admit_export()?.render(job).await?.pages.remove(0).hash)
+    Ok(pool.admit_export()?.render(job(cue)).await?.pages.remove(0).hash)
 }
 
 #[tokio::test]
@@ -59,5 +62,16 @@ async fn the_queue_is_bounded_in_time() {
         biased;
         hung = pid_after(&pool, "hang") => panic!("{hung:?}"),
         waiting = pid_after(&pool, "work") => assert!(matches!(waiting, Err(RenderError::Busy))),
+    }
+}
+
+#[tokio::test]
+async fn slow_previews_leave_a_process_for_exports() {
+    let pool = pool(Limits { processes: 2, queue: 8, ..LIMITS });
+    let preview = || pool.admit_preview().unwrap().render(job("hang"));
+    tokio::select! {
+        biased;
+        hung = async { tokio::try_join!(preview(), preview()) } => panic!("{hung:?}"),
+        export = pid_after(&pool, "work") => assert!(export.is_ok(), "{export:?}"),
     }
 }
