@@ -11,8 +11,8 @@ regenerate_sqlx() {
   cd "$root"
 
   say "Checking every query against a throw-away database"
-  # A query is recorded when its macro runs, so no crate may count as already compiled.
-  find services shared -name '*.rs' -exec touch {} +
+  # A query is recorded when its macro runs, so its file must not count as already compiled.
+  grep -rlE --include='*.rs' 'query[a-z_]*!' services shared | xargs touch
   SQLX_OFFLINE=false SQLX_OFFLINE_DIR=$queries \
     "$with_database" shared/*/migrations/*.sql migrations/*/*.sql -- \
     "${CARGO:-cargo}" check --workspace --all-targets

@@ -38,9 +38,9 @@ impl Directory {
         fs::write(&lock_file, std::process::id().to_string())?;
 
         let directory = Self { path, _lock: lock };
-        let records = fs::read_dir(directory.folder("run")?)?
-            .map(|entry| Ok(Record(entry?.path())))
-            .collect::<Result<Vec<_>>>()?;
+        let files = fs::read_dir(directory.folder("run")?)?.flatten().map(|entry| entry.path());
+        let is_record = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "pid");
+        let records: Vec<_> = files.filter(is_record).map(Record).collect();
         try_join_all(records.iter().map(Record::reclaim)).await?;
         Ok(directory)
     }
