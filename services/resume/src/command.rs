@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use crate::document::MAX_BYTES;
 use crate::json_resume;
 use crate::render::{Job, Limits, Output, Pool, Program};
 use crate::templates::Template;
+use document::MAX_BYTES;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

@@ -1,7 +1,7 @@
 //! The resumes that a new user can start from. Their people and employers are fictional.
 
-use crate::document::{Document, Language};
 use crate::json_resume::{self, Unreadable};
+use document::{Document, Language};
 
 pub fn example(language: Language) -> Result<Document, Unreadable> {
     let file =

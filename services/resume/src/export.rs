@@ -9,12 +9,12 @@ use uuid::Uuid;
 use web::Problem;
 
 use crate::charge::charged;
-use crate::document::Document;
 use crate::render::{Job, Output};
 use crate::sheet::Sheet;
 use crate::store::{self, Resume};
 use crate::templates::Template;
 use crate::{App, docx, json_resume, markdown};
+use document::Document;
 
 const MAX_NAME_BYTES: usize = 180;
 

@@ -2,7 +2,6 @@
 
 mod charge;
 mod command;
-mod document;
 mod docx;
 mod example;
 mod export;
@@ -14,7 +13,6 @@ mod routes;
 mod sheet;
 mod store;
 mod templates;
-mod warning;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;

@@ -80,8 +80,8 @@ fn escape_block_start(line: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::{Language, RichText, Span};
     use crate::example::example;
+    use document::{Language, RichText, Span};
 
     #[test]
     fn formatting_becomes_markdown_and_typed_marks_stay_text() {

@@ -9,9 +9,9 @@ use serde_json::json;
 use web::{Json, Problem};
 
 use crate::App;
-use crate::document::{Design, Language, Paper};
 use crate::render::{Job, Output};
 use crate::sheet::Line;
+use document::{Design, Language, Paper};
 
 pub async fn render(
     State(app): State<App>,

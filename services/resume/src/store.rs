@@ -11,7 +11,7 @@ use sqlx::{PgConnection, PgPool};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::document::{Document, Language};
+use document::{Document, Language};
 
 pub const MAX_RESUMES: i64 = 200;
 

@@ -8,9 +8,9 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-use crate::document::Paper;
 use crate::sheet::Sheet;
 use body::{Body, escape};
+use document::Paper;
 
 /// Lengths are in twentieths of a point.
 const MARGIN: u32 = 1020;
@@ -73,8 +73,8 @@ mod tests {
     use std::io::read_to_string;
 
     use super::*;
-    use crate::document::Language;
     use crate::example::example;
+    use document::Language;
 
     #[test]
     fn every_part_is_well_formed_and_typed_text_stays_text() {

@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, CUSTOM_SECTIONS, START};
 use super::import::{BASICS, LOCATION, ROOT, Unplaced, import};
 use super::object::is_blank;
-use crate::document::{Basics, Date, Document, Item, SectionKind, link_target};
+use document::{Basics, Date, Document, Item, SectionKind, link_target};
 
 /// `source` is the file that the document was imported from, if it was.
 pub fn export(document: &Document, source: Option<&str>) -> String {

@@ -1,6 +1,6 @@
 //! Where each JSON Resume key goes in an item. Import and export both follow this one table.
 
-use crate::document::SectionKind::{self, *};
+use document::SectionKind::{self, *};
 
 /// The keys for each field of an item. The first is written; all are read, the earlier first.
 #[derive(Clone, Copy)]
@@ -87,6 +87,6 @@ pub fn keys(kind: SectionKind) -> Keys {
         Skills => Keys { detail: &["level"], ..USUAL },
         Languages => Keys { title: &["language", "name"], detail: &["fluency", "level"], ..USUAL },
         References => Keys { summary: &["reference", "summary"], ..USUAL },
-        Interests | Custom => USUAL,
+        Interests | Letter | Custom => USUAL,
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::document::{Invalid, MAX_BYTES};
+use document::{Invalid, MAX_BYTES};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {

@@ -6,10 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::fields::{self, CUSTOM_SECTIONS, SECTIONS, START, URL};
 use super::file::{self, Unreadable};
 use super::object::{Object, is_blank};
-use crate::document::{
+use document::warning::{Code, Warning};
+use document::{
     Basics, Bullet, Date, Document, Item, Language, Location, Profile, Section, SectionKind,
 };
-use crate::warning::{Code, Warning};
 
 const MAX_WARNINGS: usize = 50;
 
@@ -83,6 +83,7 @@ impl Reader {
                 .map(|(n, from)| self.profile(format!("profile-{n}"), from))
                 .collect(),
             summary: from.text(&["summary"]).into(),
+            ..Basics::default()
         };
         self.keep(BASICS, from);
         basics
@@ -145,7 +146,6 @@ impl Reader {
             text: text.into(),
         };
         let mut item = Item {
-            hidden: false,
             title: from.text(keys.title),
             organization: from.text(keys.organization),
             detail: from.joined(keys.detail, ", "),
@@ -158,6 +158,7 @@ impl Reader {
             keywords: from.list(keys.keywords),
             bullets: bullets.map(bullet).collect(),
             id,
+            ..Item::default()
         };
         // JSON Resume says that something continues by leaving its end out.
         if item.end.is_empty() && Date::parse(&item.start).is_some() {

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::document::{Document, Language, SectionKind};
-use crate::warning::Code;
+use document::warning::Code;
+use document::{Document, Language, SectionKind};
 
 /// Every field that the schema names.
 fn complete() -> Value {

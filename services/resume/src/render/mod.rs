@@ -19,10 +19,10 @@ pub use child::run_renderer;
 pub use pool::{Limits, Pool};
 pub use worker::Program;
 
-use crate::document::Document;
 use crate::sheet::Sheet;
 use crate::templates::Template;
-use crate::warning::Warning;
+use document::Document;
+use document::warning::Warning;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {

@@ -12,7 +12,7 @@ use typst_svg::SvgOptions;
 
 use super::world::Sandbox;
 use super::{Job, Output, Page, RenderError, Rendered, clusters};
-use crate::warning::{Code, Warning};
+use document::warning::{Code, Warning};
 
 pub const MAX_PAGES: usize = 50;
 

@@ -8,11 +8,11 @@ use uuid::Uuid;
 use web::{Body, IdempotencyKey, Json, Problem};
 
 use super::resumes::etag;
-use crate::document::{Document, Language};
 use crate::example::example;
 use crate::store::{self, MAX_RESUMES, Resume};
-use crate::warning::Warning;
 use crate::{App, json_resume};
+use document::warning::Warning;
+use document::{Document, Language};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +39,7 @@ impl NewResume {
         };
         document.language = self.language.unwrap_or(document.language);
         document.title = self.title.unwrap_or(document.title);
-        document.validate()?;
+        super::problems::accept(&document)?;
         Ok(document)
     }
 }

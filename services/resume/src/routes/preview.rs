@@ -5,10 +5,10 @@ use utoipa::ToSchema;
 use web::{Json, Page, Problem};
 
 use crate::App;
-use crate::document::Document;
 use crate::render::{self, Job, Output};
 use crate::templates::{TEMPLATES, Template};
-use crate::warning::Warning;
+use document::Document;
+use document::warning::Warning;
 
 /// List the templates
 #[utoipa::path(get, path = "/api/v1/templates", tag = "resumes",
@@ -47,7 +47,7 @@ pub async fn preview_resume(
     _: Caller,
     Json(request): Json<ResumePreviewRequest>,
 ) -> Result<Json<ResumePreview>, Problem> {
-    request.document.validate()?;
+    super::problems::accept(&request.document)?;
     let ticket = app.renderers.admit_preview()?;
     let job = Job::new(&request.document, Output::Pages { known: request.known_pages })?;
     let rendered = ticket.render(job).await?;

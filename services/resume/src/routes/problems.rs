@@ -5,21 +5,27 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use web::Problem;
 
-use crate::document::Invalid;
 use crate::json_resume::Unreadable;
 use crate::render::RenderError;
+use crate::templates::Template;
+use document::{Document, Invalid};
 
-impl From<Invalid> for Problem {
-    fn from(error: Invalid) -> Self {
-        Self::unprocessable("invalid-resume", error.to_string())
-    }
+/// Checks a document that a caller sent.
+pub fn accept(document: &Document) -> Result<(), Problem> {
+    document.validate().map_err(invalid_resume)?;
+    let template = Template::find(&document.design.template);
+    template.map(drop).map_err(|error| invalid_resume(Invalid::new("design.template", error)))
+}
+
+fn invalid_resume(error: Invalid) -> Problem {
+    Problem::unprocessable("invalid-resume", error.to_string())
 }
 
 impl From<Unreadable> for Problem {
     fn from(error: Unreadable) -> Self {
         let detail = format!("Nothing was imported: {error}.");
         match error {
-            Unreadable::Invalid(invalid) => invalid.into(),
+            Unreadable::Invalid(invalid) => invalid_resume(invalid),
             Unreadable::TooLarge => {
                 Self::new(StatusCode::PAYLOAD_TOO_LARGE, "file-too-large", detail)
             }

@@ -10,8 +10,8 @@ use uuid::Uuid;
 use web::{Json, Page, PageQuery, Path, Problem, Query};
 
 use crate::App;
-use crate::document::Document;
 use crate::store::{self, Cursor, Resume, ResumeSummary};
+use document::Document;
 
 /// List your resumes
 ///
@@ -83,7 +83,7 @@ pub async fn save_resume(
     IfMatch(versions): IfMatch,
     Json(SaveResume { document, .. }): Json<SaveResume>,
 ) -> Result<Resume, Problem> {
-    document.validate()?;
+    super::problems::accept(&document)?;
     if let Some(saved) = store::update(&app.platform.db, owner, id, &versions, &document).await? {
         return Ok(saved);
     }

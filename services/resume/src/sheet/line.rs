@@ -2,7 +2,7 @@ use serde::{Serialize, Serializer};
 use unicode_bidi::Direction;
 
 use super::breaks;
-use crate::document::{RichText, Span, link_target};
+use document::{RichText, Span, link_target};
 
 /// Text that is ready to print: never blank, free of control characters, its links safe to follow.
 #[derive(Serialize)]

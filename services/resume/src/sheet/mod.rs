@@ -7,7 +7,7 @@ mod line;
 
 use serde::Serialize;
 
-use crate::document::{
+use document::{
     Basics, Date, Document, Item, Language, Location, Paper, Profile, SectionKind, link_target,
 };
 pub use line::Line;

@@ -11,10 +11,10 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::{Job, Output, Rendered, typeset};
-use crate::document::Document;
 use crate::json_resume;
 use crate::templates::TEMPLATES;
-use crate::warning::Warning;
+use document::Document;
+use document::warning::Warning;
 
 struct Pdf {
     file: NamedTempFile,

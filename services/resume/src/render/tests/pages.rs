@@ -1,9 +1,9 @@
 use serde_json::json;
 
 use super::*;
-use crate::document::{Language, Paper, RichText, Span};
 use crate::example::example;
 use crate::render::RenderError;
+use document::{Language, Paper, RichText, Span};
 
 const A4_WIDTH: f64 = 595.3;
 

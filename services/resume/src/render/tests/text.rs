@@ -3,9 +3,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::*;
-use crate::document::{Language, RichText, Span};
 use crate::example::example;
-use crate::warning::Code;
+use document::warning::Code;
+use document::{Language, RichText, Span};
 
 fn with_bullets(bullets: &[&str]) -> Document {
     let mut document = example(Language::En).unwrap();

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Language, RichText};
+use crate::{Language, RichText};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -18,6 +18,8 @@ pub enum SectionKind {
     Publications,
     Interests,
     References,
+    /// A cover letter, on pages of its own. An item is one part of it.
+    Letter,
     #[default]
     Custom,
 }
@@ -31,6 +33,7 @@ pub struct Section {
     /// When empty, the usual heading for the kind is printed, in the resume's language.
     pub title: String,
     pub hidden: bool,
+    pub starts_page: bool,
     pub items: Vec<Item>,
 }
 
@@ -59,6 +62,22 @@ pub struct Item {
     pub bullets: Vec<Bullet>,
     /// Skills, technologies or courses.
     pub keywords: Vec<String>,
+    /// Several positions at this one `organization`.
+    pub roles: Vec<Role>,
+    pub starts_page: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumeRole)]
+pub struct Role {
+    pub id: String,
+    pub hidden: bool,
+    pub title: String,
+    pub start: String,
+    pub end: String,
+    pub summary: RichText,
+    pub bullets: Vec<Bullet>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -89,6 +108,7 @@ impl SectionKind {
             Self::Publications => ("publications", "Publications", "发表作品"),
             Self::Interests => ("interests", "Interests", "兴趣爱好"),
             Self::References => ("references", "References", "推荐人"),
+            Self::Letter => ("letter", "Cover letter", "求职信"),
             Self::Custom => ("custom", "Other", "其他"),
         }
     }
@@ -116,5 +136,14 @@ impl Item {
             && self.summary.is_blank()
             && self.bullets.is_empty()
             && self.keywords.is_empty()
+            && self.roles.is_empty()
+    }
+}
+
+impl Role {
+    pub fn is_blank(&self) -> bool {
+        [&self.title, &self.start, &self.end].iter().all(|line| line.trim().is_empty())
+            && self.summary.is_blank()
+            && self.bullets.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use chrono::{Month, NaiveDate};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Language;
+use crate::Language;
 
 const PRESENT: [&str; 9] =
     ["present", "current", "currently", "now", "ongoing", "today", "至今", "现在", "目前"];

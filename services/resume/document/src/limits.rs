@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Basics, Document, Item, RichText, SCHEMA_VERSION};
-use crate::templates::Template;
+use crate::{Basics, Bullet, Document, Item, RichText, SCHEMA_VERSION};
 
 pub const MAX_BYTES: usize = 512 * 1024;
 const MAX_SECTIONS: usize = 40;
@@ -13,6 +12,8 @@ const MAX_ENTRIES: usize = 2_000;
 const MAX_LINE_CHARS: usize = 500;
 const MAX_URL_CHARS: usize = 2_000;
 const MAX_TEXT_CHARS: usize = 10_000;
+const MAX_NOTES_CHARS: usize = 50_000;
+const MAX_PHOTO_BASE64_BYTES: usize = 160 * 1024;
 const MAX_TOTAL_CHARS: usize = 150_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,10 @@ pub struct Invalid {
 type Checked = Result<(), Invalid>;
 
 impl Invalid {
+    pub fn new(path: &str, reason: impl ToString) -> Self {
+        Self { path: path.into(), reason: reason.to_string() }
+    }
+
     fn within(self, parent: String) -> Self {
         Self { path: format!("{parent}.{}", self.path), ..self }
     }
@@ -43,10 +48,15 @@ impl Document {
         require(self.schema_version == SCHEMA_VERSION, "schema_version", || {
             format!("this program reads version {SCHEMA_VERSION}")
         })?;
-        Template::find(&self.design.template).map_err(|error| Invalid {
-            path: "design.template".into(),
-            reason: error.to_string(),
-        })?;
+        let within = |path, value: u8, range: std::ops::RangeInclusive<u8>| {
+            require(range.contains(&value), path, || {
+                format!("must be from {} to {}", range.start(), range.end())
+            })
+        };
+        within("design.text_percent", self.design.text_percent, 80..=125)?;
+        within("design.spacing_percent", self.design.spacing_percent, 60..=160)?;
+        within("design.margin_percent", self.design.margin_percent, 50..=150)?;
+        within("design.fit_pages", self.design.fit_pages.unwrap_or(1), 1..=10)?;
         let digits = self.design.accent.strip_prefix('#').unwrap_or_default();
         require(digits.len() == 6 && hex::decode(digits).is_ok(), "design.accent", || {
             "must be a colour such as #1f4e79".into()
@@ -54,6 +64,7 @@ impl Document {
 
         let mut tally = Tally::default();
         tally.text("title", &self.title, MAX_LINE_CHARS)?;
+        tally.text("notes", &self.notes, MAX_NOTES_CHARS)?;
         tally.basics(&self.basics).map_err(|e| e.within("basics".into()))?;
         tally.list("sections", &self.sections, MAX_SECTIONS, |tally, section| {
             tally.id(&section.id)?;
@@ -83,7 +94,10 @@ impl<'a> Tally<'a> {
         }
         self.text("url", &basics.url, MAX_URL_CHARS)?;
         self.text("image", &basics.image, MAX_URL_CHARS)?;
+        let photo_bytes = basics.photo.as_ref().map_or(0, |photo| photo.jpeg.len());
+        at_most("photo", photo_bytes, MAX_PHOTO_BASE64_BYTES, "bytes")?;
         self.rich("summary", &basics.summary)?;
+        self.bullets(&basics.bullets)?;
         self.list("profiles", &basics.profiles, MAX_PROFILES, |tally, profile| {
             tally.id(&profile.id)?;
             tally.lines([("network", &profile.network), ("username", &profile.username)])?;
@@ -93,7 +107,7 @@ impl<'a> Tally<'a> {
 
     fn item(&mut self, item: &'a Item) -> Checked {
         let Item { title, organization, detail, note, location, start, end, .. } = item;
-        self.entries += 1 + item.bullets.len();
+        self.entries += 1 + item.roles.len();
         self.id(&item.id)?;
         self.lines([("title", title), ("organization", organization), ("detail", detail)])?;
         self.lines([("note", note), ("location", location), ("start", start), ("end", end)])?;
@@ -101,7 +115,18 @@ impl<'a> Tally<'a> {
         self.rich("summary", &item.summary)?;
         at_most("keywords", item.keywords.len(), MAX_LIST, "entries")?;
         item.keywords.iter().try_for_each(|word| self.text("keywords", word, MAX_LINE_CHARS))?;
-        self.list("bullets", &item.bullets, MAX_LIST, |tally, bullet| {
+        self.list("roles", &item.roles, MAX_LIST, |tally, role| {
+            tally.id(&role.id)?;
+            tally.lines([("title", &role.title), ("start", &role.start), ("end", &role.end)])?;
+            tally.rich("summary", &role.summary)?;
+            tally.bullets(&role.bullets)
+        })?;
+        self.bullets(&item.bullets)
+    }
+
+    fn bullets(&mut self, bullets: &'a [Bullet]) -> Checked {
+        self.entries += bullets.len();
+        self.list("bullets", bullets, MAX_LIST, |tally, bullet| {
             tally.id(&bullet.id)?;
             tally.rich("text", &bullet.text)
         })
@@ -150,8 +175,7 @@ impl<'a> Tally<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::{Bullet, Language};
-    use crate::example::example;
+    use crate::Language;
 
     fn bullets(count: usize, chars: usize) -> Vec<Bullet> {
         let text = RichText::from("x".repeat(chars));
@@ -163,7 +187,12 @@ mod tests {
     #[test]
     fn a_refusal_names_the_field_and_the_rule() {
         let refusal = |edit: fn(&mut Document)| {
-            let mut document = example(Language::En).unwrap();
+            let mut document = Document::blank(Language::En);
+            document.sections[0].items.push(Item {
+                id: "job".into(),
+                bullets: bullets(3, 9),
+                ..Item::default()
+            });
             edit(&mut document);
             document.validate().unwrap_err().to_string()
         };
@@ -181,7 +210,7 @@ mod tests {
         assert!(refusal(|d| d.sections[1].id.clear()).starts_with("sections[1].id"));
         assert!(refusal(|d| d.basics.name = "a\0".into()).starts_with("basics.name"));
         assert!(refusal(|d| d.design.accent = "red".into()).starts_with("design.accent"));
-        assert!(refusal(|d| d.design.template = "../x".into()).contains("classic, sidebar"));
+        assert!(refusal(|d| d.design.text_percent = 10).contains("from 80 to 125"));
         assert!(refusal(|d| d.schema_version = 2).starts_with("schema_version"));
     }
 }

@@ -8,14 +8,15 @@ mod design;
 mod limits;
 mod section;
 mod text;
+pub mod warning;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use date::Date;
-pub use design::{Design, Language, Paper};
+pub use design::{DateFormat, Design, Font, Language, Paper};
 pub use limits::{Invalid, MAX_BYTES};
-pub use section::{Bullet, Item, Section, SectionKind};
+pub use section::{Bullet, Item, Role, Section, SectionKind};
 pub use text::{RichText, Span, link_target};
 
 /// Rises only when an older program would misread a document.
@@ -32,6 +33,8 @@ pub struct Document {
     pub design: Design,
     pub basics: Basics,
     pub sections: Vec<Section>,
+    /// For the owner alone: never printed, exported or shared.
+    pub notes: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -45,9 +48,21 @@ pub struct Basics {
     pub url: String,
     /// The address of a photo. It is kept for JSON Resume, and never fetched or printed.
     pub image: String,
+    pub photo: Option<Photo>,
     pub location: Location,
     pub profiles: Vec<Profile>,
     pub summary: RichText,
+    /// A list below the summary.
+    pub bullets: Vec<Bullet>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = ResumePhoto)]
+pub struct Photo {
+    /// In standard base64: upright, cropped, and with no metadata.
+    pub jpeg: String,
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -81,6 +96,7 @@ impl Default for Document {
             design: Design::default(),
             basics: Basics::default(),
             sections: Vec::new(),
+            notes: String::new(),
         }
     }
 }
@@ -96,10 +112,16 @@ impl Document {
     /// The resume without what its owner has hidden or left empty. Every export starts from this.
     pub fn visible(&self) -> Self {
         let mut shown = self.clone();
+        let shows = |bullet: &Bullet| !bullet.hidden && !bullet.text.is_blank();
+        shown.notes.clear();
+        shown.basics.photo.take_if(|photo| photo.hidden);
         shown.basics.profiles.retain(|profile| !profile.hidden);
+        shown.basics.bullets.retain(shows);
         for section in &mut shown.sections {
             for item in &mut section.items {
-                item.bullets.retain(|bullet| !bullet.hidden && !bullet.text.is_blank());
+                item.bullets.retain(shows);
+                item.roles.iter_mut().for_each(|role| role.bullets.retain(shows));
+                item.roles.retain(|role| !role.hidden && !role.is_blank());
                 item.keywords.retain(|keyword| !keyword.trim().is_empty());
             }
             section.items.retain(|item| !item.hidden && !item.is_blank());
