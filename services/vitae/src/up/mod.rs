@@ -6,13 +6,14 @@ mod run_file;
 mod supervise;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result};
-use futures_util::future::join_all;
+use futures_util::future::{OptionFuture, join_all};
 use servers::{Directory, Server};
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::settings::Settings;
 use crate::wiring::{self, Running};
@@ -51,7 +52,7 @@ pub async fn run(up: Up) -> Result<()> {
     };
     tokio::select! {
         () = supervision => {}
-        () = stop_requested => tracing::info!("stopping"),
+        () = stop_requested => {}
     }
 
     if let Some(running) = stack.in_process {
@@ -103,8 +104,13 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
 pub fn stop_requested() -> Result<impl Future<Output = ()>> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
+    // A closed terminal would leave the children running. `nohup` takes the output off the
+    // terminal, and then means the signal to stay ignored.
+    let on_terminal = std::io::stdout().is_terminal();
+    let mut hang_up = on_terminal.then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
+            Some(_) = OptionFuture::from(hang_up.as_mut().map(Signal::recv)) => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
