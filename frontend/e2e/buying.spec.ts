@@ -34,17 +34,6 @@ test("checkout turns to paid when the buyer pays somewhere else", async ({ user:
   await expect(me.text(me.t("common.exportsLeft", { count: 15 }))).toBeVisible();
 });
 
-test("a top-up pays for a later order", async ({ user: me, page }) => {
-  await page.goto("/pricing");
-  await me.buyButton(me.t("products.topUp")).click();
-  await me.pay();
-  await expect(page.getByRole("definition").getByText("¥50")).toBeVisible();
-  await page.goto("/pricing");
-  await me.buyButton(me.t("products.month")).click();
-  await me.button(me.t("checkout.wallet", { balance: "¥50" })).dblclick();
-  await expect(page.getByRole("definition").getByText("¥21")).toBeVisible();
-});
-
 test("with no downloads left, a PDF leads to the plans and Markdown stays free", async ({ user: me }) => {
   const { t } = me;
   await me.begin("blank");

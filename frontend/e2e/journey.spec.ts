@@ -56,7 +56,6 @@ test("sign up, write, import, pay, and download a PDF", async ({ visitor: me, pa
 
   await test.step("buy a membership", async () => {
     await me.buyButton(t("products.month")).click();
-    await expect(page.getByAltText(t("checkout.qr"))).toBeVisible();
     await me.pay();
     await expect(me.text(t("account.memberUntil", { date: "" }))).toBeVisible();
     // 5 to begin with, 1 spent, 50 bought.

@@ -26,7 +26,6 @@ test("every page fits the screen, names the sandbox and passes axe", async ({
       )
       .toEqual([]);
   };
-  const thumbnails = page.locator(".thumbnail img");
 
   await page.goto("/nowhere");
   await inspect("not-found", me.heading(t("deadEnd.notFound")));
@@ -50,21 +49,23 @@ test("every page fits the screen, names the sandbox and passes axe", async ({
   await me.input(t("form.highlight", { number: 2 })).click();
   await inspect("entry", me.button(t("text.bold")));
   await me.button(t("editor.design")).click();
-  await inspect("design", thumbnails.nth(1));
+  await inspect("design", page.locator(".gallery img").nth(1));
   if (isMobile) await me.button(t("editor.preview")).click();
   await me.button(t("export.menu")).click();
   await inspect("preview", me.firstPage());
   await me.link(t("editor.back")).click();
-  await inspect("resumes", thumbnails);
+  await inspect("resumes", page.locator(".resumes img"));
 
   await me.link(t("nav.pricing")).click();
   await inspect("pricing", me.buyButton(t("products.year")));
   await me.buyButton(t("products.year")).click();
-  await inspect("checkout", page.getByAltText(t("checkout.qr")));
+  await inspect("checkout", me.button(t(isMobile ? "checkout.wechat_h5.go" : "sandbox.pay")));
   await me.pay();
   await inspect("paid", me.text(t("account.memberUntil", { date: "" })));
   await me.link(t("nav.orders")).click();
   await inspect("orders", page.getByRole("link", { name: t("products.year") }));
+  await me.link(t("nav.wallet")).click();
+  await inspect("wallet", me.heading(t("wallet.empty")));
   await me.link(t("nav.account")).click();
   await inspect("account", me.text(t("account.memberUntil", { date: "" })));
 });

@@ -3,6 +3,7 @@ import { createBrowserRouter } from "react-router";
 import { CheckoutPage } from "./billing/CheckoutPage";
 import { OrdersPage } from "./billing/OrdersPage";
 import { PricingPage } from "./billing/PricingPage";
+import { WalletPage } from "./billing/WalletPage";
 import { Root } from "./layout/Root";
 import { Shell } from "./layout/Shell";
 import { AccountPage } from "./pages/AccountPage";
@@ -43,6 +44,7 @@ export const router = createBrowserRouter([
               { path: "resumes", Component: ResumesPage },
               { path: "checkout/:orderNo", Component: CheckoutPage },
               { path: "orders", Component: OrdersPage },
+              { path: "wallet", Component: WalletPage },
               { path: "account", Component: AccountPage },
             ],
           },

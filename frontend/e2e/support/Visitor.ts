@@ -85,8 +85,14 @@ export class Visitor {
 
   buyButton = (name: string) => this.button(this.t("pricing.buyNamed", { name }));
 
+  /** By WeChat Pay: its code on a desktop, and its own page on a phone. */
   async pay() {
-    await this.button(this.t("sandbox.pay")).click();
+    const link = this.button(this.t("checkout.wechat_h5.go"));
+    const scan = this.button(this.t("sandbox.pay"));
+    await expect(link.or(scan)).toBeVisible();
+    const leaves = await link.isVisible();
+    await link.or(scan).click();
+    if (leaves) await this.page.getByRole("button", { name: /^(Pay|支付)$/ }).click();
     await expect(this.heading(this.t("orders.status.paid"))).toBeVisible();
   }
 

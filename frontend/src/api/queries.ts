@@ -27,6 +27,11 @@ export const entitlementsQuery = queryOptions({
   queryFn: () => body(api.GET("/api/v1/entitlements")),
 });
 
+export const meQuery = queryOptions({
+  queryKey: ["me"],
+  queryFn: () => body(api.GET("/api/v1/me")),
+});
+
 export const useSite = () => useQuery(siteQuery).data;
 
 /** With no payment provider everything is free, and no page mentions a price. */

@@ -9,6 +9,8 @@ type Schemas = components["schemas"];
 export type Site = MethodResponse<Api, "get", "/api/v1/site">;
 export type Product = MethodResponse<Api, "get", "/api/v1/products">["items"][number];
 export type Money = Product["price"];
+export type Currency = Money["currency"];
+export type PaymentMethod = Site["payment_methods"][number];
 export type Order = MethodResponse<Api, "get", "/api/v1/orders/{order_no}">;
 export type Entitlements = MethodResponse<Api, "get", "/api/v1/entitlements">;
 

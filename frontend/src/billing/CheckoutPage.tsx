@@ -1,45 +1,35 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, Clock, Undo2 } from "lucide-react";
+import { Clock, Hourglass, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { Link, useLocation, useParams, useSearchParams } from "react-router";
+import { Link, useLocation, useParams } from "react-router";
 
-import { api, body } from "../api/client";
 import type { Order } from "../api/types";
 import { useFormat } from "../i18n/format";
 import { Page } from "../layout/Page";
 import { Loaded, Message } from "../ui/states";
-import { Holdings, holdingsQuery } from "./Holdings";
+import { Paid } from "./Paid";
+import { Payment } from "./Payment";
 import { productName } from "./products";
-import { WalletPayment } from "./WalletPayment";
-import { WechatPayment } from "./WechatPayment";
+import { ReceiptButton } from "./ReceiptButton";
+import { orderQuery } from "./requests";
 
 const POLL_MS = 1500;
 
 export function CheckoutPage() {
   const { t } = useTranslation();
-  const format = useFormat();
   const { orderNo = "" } = useParams();
   const query = useQuery({
-    queryKey: ["order", orderNo],
-    queryFn: () => body(api.GET("/api/v1/orders/{order_no}", { params: { path: { order_no: orderNo } } })),
-    refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
-    gcTime: 0,
+    ...orderQuery(orderNo),
+    refetchInterval: ({ state: { data } }) =>
+      (data?.status === "pending" || data?.status === "refunding") && POLL_MS,
   });
+  const settled = query.data && query.data.status !== "pending";
   return (
-    <Page width="medium" title={t("checkout.title")}>
+    <Page width="medium" title={t(settled ? "checkout.order" : "checkout.title")}>
       <Loaded query={query}>
         {(order) => (
           <div className="card checkout">
-            <div className="checkout-order">
-              <h2>{productName(t, order)}</h2>
-              <p className="price">{format.money(order.total)}</p>
-              <dl>
-                <dt>{t("orders.number")}</dt>
-                <dd>{order.order_no}</dd>
-                <dt>{t("orders.placed")}</dt>
-                <dd>{format.time(order.created_at)}</dd>
-              </dl>
-            </div>
+            <Summary order={order} />
             <Progress order={order} />
           </div>
         )}
@@ -48,57 +38,47 @@ export function CheckoutPage() {
   );
 }
 
+function Summary({ order }: { order: Order }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  return (
+    <div className="checkout-order">
+      <h2>{productName(t, order)}</h2>
+      <p className="price">{format.money(order.total)}</p>
+      <dl>
+        <dt>{t("orders.number")}</dt>
+        <dd>{order.order_no}</dd>
+        <dt>{t("orders.placed")}</dt>
+        <dd>{format.time(order.created_at)}</dd>
+        {order.payment_method && (
+          <>
+            <dt>{t("orders.paidWith")}</dt>
+            <dd>{t(`methods.${order.payment_method}`)}</dd>
+          </>
+        )}
+      </dl>
+      {order.receipt_no && <ReceiptButton orderNo={order.order_no} />}
+    </div>
+  );
+}
+
+const ICONS = { closed: Clock, refunding: Hourglass, refunded: Undo2 };
+
 function Progress({ order }: { order: Order }) {
   const { t } = useTranslation();
   const { search } = useLocation();
-  switch (order.status) {
-    case "pending":
-      return (
-        <div>
-          <WechatPayment order={order} />
-          <WalletPayment order={order} />
-        </div>
-      );
-    case "paid":
-      return <Paid order={order} />;
-    default:
-      return (
-        <Message
-          icon={order.status === "closed" ? Clock : Undo2}
-          title={t(`orders.status.${order.status}`)}
-          text={t(`checkout.${order.status}`)}
-        >
-          <Link className="button plain" to={`/pricing${search}`}>
-            {t("common.seePlans")}
-          </Link>
-        </Message>
-      );
-  }
-}
-
-function Paid({ order }: { order: Order }) {
-  const { t } = useTranslation();
-  const resume = useSearchParams()[0].get("resume");
-  // The grant follows the payment by a moment, or by as long as an outage lasts.
-  const holdings = useQuery({
-    ...holdingsQuery,
-    refetchInterval: ({ state }) => (state.dataUpdateCount < 20 ? 1000 : 5000),
-    gcTime: 0,
-  });
+  const { status } = order;
+  if (status === "pending") return <Payment order={order} />;
+  if (status === "paid") return <Paid order={order} />;
   return (
-    <Message icon={Check} title={t("orders.status.paid")} text={t("checkout.paid")}>
-      <Loaded query={holdings}>
-        {(data) =>
-          order.kind === "membership" && !data.member_until ? (
-            <p>{t("checkout.granting")}</p>
-          ) : (
-            <Holdings {...data} />
-          )
-        }
-      </Loaded>
-      <Link className="button primary" to={`/resumes/${encodeURIComponent(resume ?? "")}`}>
-        {t(resume ? "checkout.backToResume" : "landing.open")}
-      </Link>
+    <Message icon={ICONS[status]} title={t(`orders.status.${status}`)} text={t(`checkout.${status}`)}>
+      {status === "refunding" ? (
+        <progress aria-label={t("orders.status.refunding")} />
+      ) : (
+        <Link className="button plain" to={`/pricing${search}`}>
+          {t("common.seePlans")}
+        </Link>
+      )}
     </Message>
   );
 }

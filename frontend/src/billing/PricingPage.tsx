@@ -1,27 +1,39 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, Gift } from "lucide-react";
-import type { ReactNode } from "react";
+import { Gift } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Link } from "react-router";
 
 import { productsQuery, siteQuery } from "../api/queries";
-import type { Product } from "../api/types";
-import { useFormat } from "../i18n/format";
+import type { PaymentMethod, Product } from "../api/types";
 import { Page } from "../layout/Page";
-import { Button } from "../ui/Button";
-import { ErrorNotice } from "../ui/Notice";
+import { storage } from "../storage";
+import { Choice } from "../ui/Choice";
 import { Loaded, Message } from "../ui/states";
-import { productName } from "./products";
-import { useBuy } from "./useBuy";
+import { Catalogue } from "./Catalogue";
+import { payablePrices } from "./methods";
+
+const CURRENCY_KEY = "vitae.currency";
+const STOCK_POLL_MS = 5000;
 
 export function PricingPage() {
   const { t } = useTranslation();
   const site = useQuery(siteQuery);
+  const products = useQuery({
+    ...productsQuery,
+    staleTime: 0,
+    refetchInterval: ({ state }) =>
+      Boolean(state.data?.some((each) => each.stock_left !== null)) && STOCK_POLL_MS,
+  });
   return (
     <Loaded query={site}>
       {({ payment_methods }) =>
         payment_methods.length > 0 ? (
-          <Prices />
+          <Page title={t("pricing.title")} lead={t("pricing.lead")}>
+            <Loaded query={products}>
+              {(items) => <Prices products={items} methods={payment_methods} />}
+            </Loaded>
+            <p className="aside">{t("pricing.exportRule")}</p>
+          </Page>
         ) : (
           <Message icon={Gift} title={t("pricing.allFree")} text={t("pricing.allFreeText")} />
         )
@@ -30,97 +42,37 @@ export function PricingPage() {
   );
 }
 
-function Prices() {
+function Prices({ products, methods }: { products: Product[]; methods: PaymentMethod[] }) {
   const { t } = useTranslation();
-  const products = useQuery(productsQuery);
-  return (
-    <Page title={t("pricing.title")} lead={t("pricing.lead")}>
-      <Loaded query={products}>{(items) => <Catalogue products={items} />}</Loaded>
-      <p className="aside">{t("pricing.exportRule")}</p>
-    </Page>
-  );
-}
-
-function Catalogue({ products }: { products: Product[] }) {
-  const { t } = useTranslation();
-  const format = useFormat();
-  const buy = useBuy();
-  const memberships = products.filter(({ kind }) => kind === "membership");
-  const extras = products.filter(({ kind }) => kind !== "membership");
-  const buyButton = (product: Product) => (
-    <Button
-      look={product.kind === "membership" ? "primary" : "plain"}
-      aria-label={t("pricing.buyNamed", { name: productName(t, product) })}
-      busy={buy.isPending && buy.variables === product.sku}
-      onClick={() => buy.run(product.sku)}
-    >
-      {t("pricing.buy")}
-    </Button>
-  );
+  const [chosen, choose] = useState(() => storage.read(CURRENCY_KEY));
+  const currencies = [
+    ...new Set(products.flatMap((product) => payablePrices(product, methods).map((price) => price.currency))),
+  ];
+  const currency = currencies.find((each) => each === chosen) ?? currencies[0] ?? "CNY";
+  // A product that is not sold in the chosen currency keeps a price that it does have.
+  const priced = products.flatMap((product) => {
+    const prices = payablePrices(product, methods);
+    const price = prices.find((each) => each.currency === currency) ?? prices[0];
+    return price ? [{ ...product, price }] : [];
+  });
   return (
     <>
-      <ErrorNotice error={buy.error} />
-      <div className="plans">
-        <Plan
-          name={t("pricing.free")}
-          price={products[0] ? format.money({ ...products[0].price, amount: 0 }) : ""}
-          points={[t("pricing.freeEditor"), t("pricing.freeExports"), t("pricing.freeFormats")]}
-        >
-          <Link className="button plain" to="/resumes">
-            {t("landing.start")}
-          </Link>
-        </Plan>
-        {memberships.map((product) => (
-          <Plan
-            key={product.sku}
-            name={productName(t, product)}
-            price={format.money(product.price)}
-            points={[
-              t("pricing.templatesFor", { count: product.grants.days }),
-              t("pricing.exportsKept", { count: product.grants.exports }),
-              t("pricing.noRenewal"),
-            ]}
-          >
-            {buyButton(product)}
-          </Plan>
-        ))}
-      </div>
-      <div className="extras">
-        {extras.map((product) => (
-          <section key={product.sku} className="card extra">
-            <div>
-              <h2>{productName(t, product)}</h2>
-              <p>{t(product.kind === "top_up" ? "pricing.topUpText" : "pricing.packText")}</p>
-            </div>
-            <strong>{format.money(product.price)}</strong>
-            {buyButton(product)}
-          </section>
-        ))}
-      </div>
+      {currencies.length > 1 && (
+        <div className="currencies">
+          <Choice
+            legend={t("pricing.currency")}
+            hint={methods.includes("wechat") ? t("pricing.currencyHint") : undefined}
+            look="segments"
+            options={currencies.map((value) => ({ value, label: value }))}
+            value={currency}
+            onChange={(value) => {
+              storage.write(CURRENCY_KEY, value);
+              choose(value);
+            }}
+          />
+        </div>
+      )}
+      <Catalogue products={priced} currency={currency} />
     </>
-  );
-}
-
-interface PlanProps {
-  name: string;
-  price: string;
-  points: string[];
-  children: ReactNode;
-}
-
-function Plan({ name, price, points, children }: PlanProps) {
-  return (
-    <section className="card plan">
-      <h2>{name}</h2>
-      <p className="price">{price}</p>
-      <ul>
-        {points.map((point) => (
-          <li key={point}>
-            <Check /> {point}
-          </li>
-        ))}
-      </ul>
-      {children}
-    </section>
   );
 }

@@ -1,40 +1,48 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { Wallet } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 
-import { api, body } from "../api/client";
 import type { Order } from "../api/types";
 import { useAction } from "../api/useAction";
 import { useFormat } from "../i18n/format";
 import { Button } from "../ui/Button";
 import { ErrorNotice } from "../ui/Notice";
+import { Loaded } from "../ui/states";
+import { openPayment, orderQuery, walletQuery } from "./requests";
 
-/** Offered only when the balance covers the order. */
-export function WalletPayment({ order: { order_no, kind, total } }: { order: Order }) {
+export function WalletPayment({ order: { order_no, total } }: { order: Order }) {
   const { t } = useTranslation();
   const format = useFormat();
   const queryClient = useQueryClient();
-  const balance = useQuery({
-    queryKey: ["wallet"],
-    queryFn: () => body(api.GET("/api/v1/wallet")),
-    gcTime: 0,
-  }).data?.balance;
+  const wallet = useQuery(walletQuery);
   const pay = useAction(async () => {
-    await body(
-      api.POST("/api/v1/orders/{order_no}/payments", {
-        params: { path: { order_no } },
-        body: { method: "wallet" },
-      }),
-    );
-    await queryClient.invalidateQueries({ queryKey: ["order", order_no] });
+    await openPayment(order_no, "wallet");
+    await queryClient.invalidateQueries(orderQuery(order_no));
   });
-  if (kind === "top_up" || balance?.currency !== total.currency || balance.amount < total.amount) return null;
   return (
-    <div className="stack wallet-payment">
-      <Button icon={Wallet} busy={pay.isPending} onClick={() => pay.run()}>
-        {t("checkout.wallet", { balance: format.money(balance) })}
-      </Button>
-      <ErrorNotice error={pay.error} />
-    </div>
+    <Loaded query={wallet}>
+      {({ balance }) => (
+        <>
+          <h2>{t("checkout.balance", { balance: format.money(balance) })}</h2>
+          {balance.amount >= total.amount ? (
+            <Button large look="primary" busy={pay.isPending} onClick={() => pay.run()}>
+              {t("checkout.payFromWallet", { amount: format.money(total) })}
+            </Button>
+          ) : (
+            <>
+              <p>
+                {t("checkout.short", {
+                  amount: format.money({ ...total, amount: total.amount - balance.amount }),
+                })}
+              </p>
+              <Link className="button plain" to="/wallet">
+                {t("wallet.topUp")}
+              </Link>
+            </>
+          )}
+          <ErrorNotice error={pay.error} />
+        </>
+      )}
+    </Loaded>
   );
 }

@@ -11,4 +11,12 @@ export function productName(t: TFunction, { kind, grants }: Pick<Product, "kind"
   return t("products.days", { count: grants.days });
 }
 
+export function describeGrants(t: TFunction, { days, exports }: Product["grants"]): string {
+  const parts = [
+    days > 0 && t("products.grantDays", { count: days }),
+    exports > 0 && t("products.exports", { count: exports }),
+  ];
+  return parts.filter(Boolean).join(" + ");
+}
+
 export const isMember = (until: string | null | undefined) => Date.parse(until ?? "") > Date.now();

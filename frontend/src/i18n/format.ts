@@ -11,7 +11,8 @@ export function useFormat() {
       const format = new Intl.NumberFormat(language, {
         style: "currency",
         currency,
-        currencyDisplay: "narrowSymbol",
+        // The yuan and the yen share a sign.
+        currencyDisplay: currency === "JPY" ? "code" : "narrowSymbol",
         trailingZeroDisplay: "stripIfInteger",
       });
       // Amounts are in minor units, of which the yuan has a hundred and the yen one.

@@ -1,7 +1,8 @@
+import { billing, billingProblems } from "./billing.zh";
 import type { en } from "./en";
 
 /** Every English key but the singulars, which Chinese does not have. */
-type Translated<T> = {
+export type Translated<T> = {
   [K in keyof T as K extends `${string}_one` ? never : K]: T[K] extends string ? string : Translated<T[K]>;
 };
 
@@ -21,6 +22,8 @@ export const zh: Translated<typeof en> = {
     resumes: "简历",
     pricing: "套餐",
     orders: "订单",
+    wallet: "钱包",
+    console: "运营后台",
     account: "账户",
     language: "切换界面语言",
     openSource: "Vitae 是开源软件，采用 MIT 许可证。",
@@ -150,7 +153,7 @@ export const zh: Translated<typeof en> = {
     rename: "直接输入即可改名",
     newEntry: "新条目",
     datePrompt: "2021-06",
-    endPrompt: "2024-03 或 至今",
+    endPrompt: "日期，或“至今”",
     keywordPrompt: "输入后按回车",
     highlight: "亮点 {{number}}",
     thisHighlight: "这条亮点",
@@ -277,59 +280,7 @@ export const zh: Translated<typeof en> = {
     failed: "下载没有成功",
     keepWriting: "继续编辑",
   },
-  products: {
-    month: "月度会员",
-    year: "年度会员",
-    days_other: "{{count}} 天会员",
-    exports_other: "{{count}} 次下载",
-    topUp: "钱包充值",
-  },
-  pricing: {
-    title: "免费写作，按需付费",
-    lead: "无论是不是会员，你的简历都可以随时编辑。",
-    free: "免费版",
-    freeEditor: "完整的编辑器和实时预览",
-    freeExports: "注册即送 PDF / Word 下载次数",
-    freeFormats: "JSON Resume、Markdown 不限次",
-    templatesFor_other: "{{count}} 天内使用全部模板",
-    exportsKept_other: "{{count}} 次下载，永不过期",
-    noRenewal: "一次付费，不会自动续费",
-    packText: "无需会员，永不过期。",
-    topUpText: "存入钱包，可用于支付以后的订单。",
-    buy: "购买",
-    buyNamed: "购买{{name}}",
-    exportRule: "下载一份简历的 PDF 或 Word 计一次；没有改动时，再次下载不扣次数。",
-    allFree: "这里的一切都免费",
-    allFreeText: "所有模板随意使用，下载不限次数。",
-  },
-  checkout: {
-    title: "收银台",
-    scan: "请用微信扫码支付",
-    qr: "微信支付二维码",
-    waiting: "支付完成后，本页会自动更新。",
-    minutesLeft_other: "订单还将保留 {{count}} 分钟。",
-    otherDevice: "如果微信就在这部手机上，请在另一台设备上打开此订单再扫码。",
-    paid: "感谢购买，权益稍后即在此显示。",
-    wallet: "用钱包支付（余额 {{balance}}）",
-    granting: "正在为你开通会员…",
-    backToResume: "回到我的简历",
-    closed: "此订单已无法支付，你可以重新下单。",
-    refunding: "款项正在原路退回。",
-    refunded: "款项已原路退回。",
-  },
-  orders: {
-    number: "订单号",
-    placed: "下单时间",
-    empty: "还没有订单",
-    emptyText: "你购买的套餐都会列在这里。",
-    status: {
-      pending: "待支付",
-      paid: "已支付",
-      closed: "已关闭",
-      refunding: "退款中",
-      refunded: "已退款",
-    },
-  },
+  ...billing,
   account: {
     plan: "我的权益",
     details: "登录信息",
@@ -350,6 +301,7 @@ export const zh: Translated<typeof en> = {
     reload: "刷新",
   },
   problems: {
+    ...billingProblems,
     offline: "无法连接 Vitae，请检查网络后重试。",
     unavailable: "服务暂时不可用，请稍后重试。",
     internal: "我们这边出了问题（参考编号 {{requestId}}）。",
@@ -362,13 +314,8 @@ export const zh: Translated<typeof en> = {
     "weak-password": "请设置至少 15 个字符、不易猜到的密码。",
     "phone-taken": "该手机号已注册，请直接登录。",
     "invalid-credentials": "手机号或密码不正确。",
-    "invalid-order-token": "下单没有成功，请重试。",
     "sms-refused": "无法向该号码发送短信。",
-    "insufficient-balance": "钱包余额不足。",
-    "unknown-product": "该商品已下架。",
-    "sold-out": "该优惠已售罄。",
     "file-too-large": "文件太大，一份简历最多 512 KB。",
-    "order-not-payable": "此订单已无法支付。",
     "no-exports-left": "购买下载次数或开通会员即可继续。JSON Resume 和 Markdown 始终免费。",
     "membership-required": "开通会员即可下载，也可以在“样式”中换用免费模板。",
     "invalid-resume": "简历中有内容需要修改：{{detail}}",

@@ -19,6 +19,7 @@ export function Shell() {
           {signedIn && <NavLink to="/resumes">{t("nav.resumes")}</NavLink>}
           {sells && <NavLink to="/pricing">{t("nav.pricing")}</NavLink>}
           {signedIn && sells && <NavLink to="/orders">{t("nav.orders")}</NavLink>}
+          {signedIn && sells && <NavLink to="/wallet">{t("nav.wallet")}</NavLink>}
           {signedIn && <NavLink to="/account">{t("nav.account")}</NavLink>}
           {!signedIn && <NavLink to="/sign-in">{t("auth.signIn")}</NavLink>}
         </nav>

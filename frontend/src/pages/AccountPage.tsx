@@ -3,8 +3,7 @@ import { LogOut } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 
-import { api, body } from "../api/client";
-import { useSells } from "../api/queries";
+import { meQuery, useSells } from "../api/queries";
 import { Holdings, holdingsQuery } from "../billing/Holdings";
 import { Page } from "../layout/Page";
 import { session } from "../session/session";
@@ -14,7 +13,7 @@ import { Loaded } from "../ui/states";
 export function AccountPage() {
   const { t } = useTranslation();
   const sells = useSells();
-  const me = useQuery({ queryKey: ["me"], queryFn: () => body(api.GET("/api/v1/me")) });
+  const me = useQuery(meQuery);
   return (
     <Page width="medium" title={t("nav.account")}>
       {sells && <Plan />}
