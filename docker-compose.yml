@@ -25,6 +25,7 @@ x-vitae: &vitae
       payment=http://payment:8080,\
       entitlement=http://entitlement:8080,\
       resume=http://resume:8080,\
+      audit=http://audit:8080,\
       sandbox=http://sandbox:8080"
   # Holds the master key (unless that is in KMS) and the sandbox's keys.
   volumes: [data:/var/lib/vitae]
@@ -66,6 +67,9 @@ services:
   resume:
     <<: *service
     command: [serve, resume]
+  audit:
+    <<: *service
+    command: [serve, audit]
   sandbox:
     <<: *service
     command: [serve, sandbox]

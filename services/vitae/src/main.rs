@@ -52,6 +52,8 @@ enum Command {
         #[arg(long)]
         template: Option<String>,
     },
+    /// Check the books. Exits 0 when they are clean, 1 with findings, 2 if it could not check.
+    Audit(Box<commands::audit::Arguments>),
     /// Grant or revoke the operator role.
     Operator(Box<commands::operator::Arguments>),
     /// Show, undo or redo one request from a service's recovery log.
@@ -68,7 +70,9 @@ enum Command {
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        ExitCode::FAILURE
+        // From an audit, 1 would mean that it has checked.
+        let is_audit = std::env::args_os().nth(1).is_some_and(|command| command == "audit");
+        if is_audit { commands::audit::COULD_NOT_CHECK.into() } else { ExitCode::FAILURE }
     })
 }
 
@@ -108,6 +112,7 @@ async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitC
                 eprintln!("warning: {warning}");
             }
         }
+        Command::Audit(arguments) => return commands::audit::run(*arguments).await,
         Command::Operator(arguments) => commands::operator::run(*arguments).await?,
         Command::Recovery(arguments) => commands::recovery::run(*arguments).await?,
         Command::Openapi => {

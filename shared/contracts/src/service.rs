@@ -9,6 +9,7 @@ pub enum Service {
     Payment,
     Entitlement,
     Resume,
+    Audit,
     Sandbox,
 }
 
@@ -21,6 +22,7 @@ impl Service {
         Self::Payment,
         Self::Order,
         Self::Resume,
+        Self::Audit,
         Self::Gateway,
     ];
 
@@ -33,6 +35,7 @@ impl Service {
             Self::Payment => "payment",
             Self::Entitlement => "entitlement",
             Self::Resume => "resume",
+            Self::Audit => "audit",
             Self::Sandbox => "sandbox",
         }
     }
@@ -51,7 +54,7 @@ impl Service {
     }
 
     pub fn has_idempotency_keys(self) -> bool {
-        matches!(self, Self::Order | Self::Resume)
+        matches!(self, Self::Order | Self::Resume | Self::Audit)
     }
 
     /// The kinds of event that reach its inbox.
@@ -60,6 +63,14 @@ impl Service {
             Self::Order => &["PaymentSucceeded", "PaymentRefunded"],
             Self::Payment => &["OrderPaid", "OrderClosed", "PaymentRejected"],
             Self::Entitlement | Self::Wallet | Self::User => &["OrderPaid"],
+            Self::Audit => &[
+                "PaymentSucceeded",
+                "PaymentRefunded",
+                "PaymentRejected",
+                "OrderPaid",
+                "OrderClosed",
+                "OrderRefunded",
+            ],
             Self::Gateway | Self::Resume | Self::Sandbox => &[],
         }
     }

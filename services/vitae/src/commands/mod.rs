@@ -1,5 +1,6 @@
 //! The commands that are more than one call.
 
+pub mod audit;
 pub mod operator;
 pub mod recovery;
 pub mod serve;

@@ -83,6 +83,8 @@ pub struct Settings {
     pub entitlement: vitae_entitlement::Settings,
     #[command(flatten)]
     pub resume: vitae_resume::Settings,
+    #[command(flatten, next_help_heading = "Audit")]
+    pub audit: vitae_audit::Settings,
     #[command(flatten, next_help_heading = "Calls, events and locks")]
     pub tuning: tuning::Tuning,
 }

@@ -7,7 +7,7 @@ use axum::{
     middleware::from_fn,
     routing::{get, post},
 };
-use contracts::{PaymentMethod, Peers, Platform, ReplayEvent, Service};
+use contracts::{PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service};
 use crypto::MasterKey;
 use sqlx::PgPool;
 use utoipa::openapi::OpenApi;
@@ -30,6 +30,7 @@ pub async fn migrate(service: Service, db: &PgPool) -> anyhow::Result<()> {
         Service::Entitlement => vitae_entitlement::migrate(db).await,
         Service::Resume => vitae_resume::migrate(db).await,
         Service::Sandbox => vitae_sandbox::migrate(db).await,
+        Service::Audit => vitae_audit::migrate(db).await,
         Service::Gateway => Ok(()),
     }
 }
@@ -43,6 +44,7 @@ pub fn apis(services: &[Service]) -> Vec<(Service, OpenApi)> {
         Service::Entitlement => Some(vitae_entitlement::openapi()),
         Service::Resume => Some(vitae_resume::openapi()),
         Service::Sandbox => Some(vitae_sandbox::openapi()),
+        Service::Audit => Some(vitae_audit::openapi()),
         Service::Gateway => None,
     };
     services.iter().filter_map(|&service| Some((service, api(service)?))).collect()
@@ -66,6 +68,10 @@ pub async fn start(
         Service::Sandbox => {
             vitae_sandbox::start(own, credentials.clone().context("set --sandbox")?).await?
         }
+        Service::Audit => {
+            let books = vitae_audit::Books::open(|service| settings.database_url(service))?;
+            vitae_audit::start(own, settings.audit, books, settings.user.orphan_wallet_grace)
+        }
         Service::Gateway => anyhow::bail!("the gateway has no platform"),
     };
     super::databases::start_cleaning(settings, platform);
@@ -73,6 +79,7 @@ pub async fn start(
         .route("/healthz", get("ok"))
         .route("/readyz", get(reach_database))
         .route(ReplayEvent::PATH, post(replay_event))
+        .route(RedeliverEvent::PATH, post(redeliver_event))
         .with_state(platform.clone());
     let body_limit = DefaultBodyLimit::max(settings.gateway.max_body_bytes);
     Ok(router.merge(common).layer(body_limit).layer(from_fn(web::request_id::serve_detached)))
@@ -88,6 +95,13 @@ async fn replay_event(
     Json(call): Json<ReplayEvent>,
 ) -> Result<Json<bool>, Problem> {
     Ok(Json(!platform.service.subscriptions().is_empty() && platform.inbox.replay(call.id).await?))
+}
+
+async fn redeliver_event(
+    State(platform): State<Platform>,
+    Json(call): Json<RedeliverEvent>,
+) -> Result<Json<()>, Problem> {
+    call.accept(&platform).await.map(Json)
 }
 
 pub fn gateway(settings: &Settings, peers: Peers, jobs: &Jobs) -> anyhow::Result<Router> {

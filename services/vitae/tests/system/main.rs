@@ -5,7 +5,12 @@
 // Clippy allows `unwrap` in a test, but does not see the helpers here as tests.
 #![allow(clippy::unwrap_used)]
 
+mod audit;
+mod audit_repairs;
+mod audit_runs;
+mod bulk_grants;
 mod compose;
+mod console;
 mod exports;
 mod harness;
 mod lifecycle;

@@ -1,15 +1,20 @@
 //! Starts the product and talks to it. A helper that cannot do its job panics.
 
+mod buyer;
 mod client;
+mod operator;
 pub mod processes;
 mod setup;
 mod stack;
+mod tripwire;
 mod user;
 
+pub use buyer::tally;
 pub use client::{Answer, Client};
 pub use setup::Shape;
 pub use stack::Stack;
 pub use testkit::eventually;
+pub use tripwire::Tripwire;
 pub use user::{User, fresh_phone};
 
 /// Makes `count` calls at the same time, and returns their results in order.

@@ -97,12 +97,14 @@ impl Setup {
             .env("VITAE_RATE_LIMITS", "off");
         recipe.log = Some(log.clone());
 
-        let mut kms = None;
+        let (mut kms, mut master_key_variables) = (None, Vec::new());
         if self.shape == Shape::Cluster {
             let moto = kms.insert(testkit::moto().await);
-            recipe =
-                recipe.args(["--cluster"]).env("VITAE_KMS_KEY_ID", moto.create_kms_key().await);
-            for (name, value) in moto.environment() {
+            master_key_variables.push(("VITAE_KMS_KEY_ID".to_owned(), moto.create_kms_key().await));
+            master_key_variables
+                .extend(moto.environment().map(|(name, value)| (name.into(), value.into())));
+            recipe = recipe.args(["--cluster"]);
+            for (name, value) in &master_key_variables {
                 recipe = recipe.env(name, value);
             }
         }
@@ -110,7 +112,7 @@ impl Setup {
             recipe = recipe.env(name, value);
         }
         let up = Server::launch(&directory, recipe).await.unwrap();
-        Stack { up, log, _kms: kms, scratch, turn: None }
+        Stack { up, log, _kms: kms, master_key_variables, scratch, turn: None }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Stack {
     pub(super) up: Server,
     pub(super) log: PathBuf,
     pub(super) _kms: Option<Moto>,
+    /// What a command needs to reach the master key, if that is in KMS.
+    pub(super) master_key_variables: Vec<(String, String)>,
     pub(super) scratch: Scratch,
     pub(super) turn: Option<SemaphorePermit<'static>>,
 }

@@ -16,7 +16,7 @@ pub struct User {
     pub id: String,
     pub phone: String,
     pub password: String,
-    api: Client,
+    pub(super) api: Client,
     site: Client,
 }
 
