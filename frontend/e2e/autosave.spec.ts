@@ -117,7 +117,18 @@ test("a resume deleted in another tab can be saved as a new one", async ({ user:
 
 test("text past a limit is refused with the cause, and saved once shortened", async ({ user: me }) => {
   await headline(me).fill("long ".repeat(101));
-  await expect(me.text(me.t("save.keptLocally"))).toContainText("500");
+  await expect(me.page.getByRole("alert").filter({ hasText: me.t("save.keptLocally") })).toContainText("500");
   await headline(me).fill("Short");
   await expectStored(me, "Short");
+});
+
+test("leaving straight after typing saves, and the list shows it", async ({ user: me, page }) => {
+  const listed = page.waitForResponse("**/api/v1/resumes");
+  await page.route("**/api/v1/resumes/*", async (route) => {
+    if (route.request().method() === "PUT") await listed;
+    await route.fallback();
+  });
+  await me.input(me.t("editor.name")).fill("Named in haste");
+  await me.link(me.t("editor.back")).click();
+  await expect(page.getByRole("link", { name: "Named in haste" })).toBeVisible();
 });

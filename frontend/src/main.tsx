@@ -1,3 +1,6 @@
+// Imported here, not from CSS, so that the build lists their licences in licenses.txt.
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/newsreader/wght.css";
 import "./styles/index.css";
 import "./i18n";
 

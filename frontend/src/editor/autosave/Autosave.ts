@@ -59,7 +59,7 @@ export class Autosave {
   /** Makes one last try. If that fails, the draft waits for the next visit. */
   stop() {
     this.open = false;
-    this.saveInBackground();
+    return this.flush().catch(() => undefined);
   }
 
   edit = (change: (document: ResumeDocument) => ResumeDocument) => {

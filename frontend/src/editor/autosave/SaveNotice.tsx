@@ -32,7 +32,8 @@ export function SaveNotice(props: Props) {
   if (statusOf(error) === 404) return <Deleted {...props} />;
   return (
     <Notice tone={isTransient(error) ? "warning" : "error"}>
-      {isTransient(error) ? t("save.retrying") : describeError(t, error)} {safety}
+      <p>{isTransient(error) ? t("save.retrying") : describeError(t, error)}</p>
+      <p>{safety}</p>
     </Notice>
   );
 }

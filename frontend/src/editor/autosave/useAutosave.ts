@@ -1,5 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 
+import { queryClient } from "../../api/queryClient";
 import type { Resume } from "../../api/types";
 import { useSignedIn } from "../../session/session";
 import { Autosave } from "./Autosave";
@@ -21,7 +22,8 @@ export function useAutosave(resume: Resume) {
     autosave.start();
     return () => {
       listening.abort();
-      autosave.stop();
+      // The list may have loaded while this last save was on its way.
+      void autosave.stop().then(() => queryClient.invalidateQueries({ queryKey: ["resumes"] }));
     };
   }, [autosave]);
 

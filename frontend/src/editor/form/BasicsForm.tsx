@@ -19,8 +19,8 @@ export function BasicsForm({ basics, edit }: { basics: Basics; edit: Edit<Basics
     <section className="section">
       <h2>{t("basics.title")}</h2>
       <div className="fields">
-        <Field label={t("basics.name")} autoComplete="name" {...basic("name")} />
-        <Field label={t("basics.headline")} {...basic("headline")} />
+        <Field wide label={t("basics.name")} autoComplete="name" {...basic("name")} />
+        <Field wide label={t("basics.headline")} {...basic("headline")} />
         <Field label={t("basics.email")} inputMode="email" autoComplete="email" {...basic("email")} />
         <Field label={t("basics.phone")} type="tel" autoComplete="tel" {...basic("phone")} />
         <Field label={t("basics.city")} {...place("city")} />

@@ -17,26 +17,26 @@ interface Props {
 
 export function Bullets({ label, bullets, edit }: Props) {
   const { t } = useTranslation();
-  const [caret, setCaret] = useState<{ id: string; at: "start" | "end" }>();
+  const [caret, setCaret] = useState<{ id: string; offset: number }>();
 
   const add = () => {
     const bullet = newBullet();
-    setCaret({ id: bullet.id, at: "end" });
+    setCaret({ id: bullet.id, offset: Infinity });
     edit((list) => [...list, bullet]);
   };
 
   /** Enter, or pasting several lines, makes paragraphs. Each becomes a bullet. */
-  const write = (id: string, [text = [], ...rest]: Span[][]) => {
+  const write = (id: string, [text = [], ...rest]: Span[][], offset: number) => {
     const added = rest.map((spans) => newBullet(spans));
     const last = added.at(-1);
-    if (last) setCaret({ id: last.id, at: added.length > 1 ? "end" : "start" });
+    if (last) setCaret({ id: last.id, offset });
     edit((list) => list.flatMap((bullet) => (bullet.id === id ? [{ ...bullet, text }, ...added] : bullet)));
   };
 
   const erase = (bullet: Bullet) => {
     const previous = bullets[bullets.indexOf(bullet) - 1];
     if (!previous) return;
-    setCaret({ id: previous.id, at: "end" });
+    setCaret({ id: previous.id, offset: Infinity });
     edit((list) => list.filter(({ id }) => id !== bullet.id));
   };
 
@@ -51,7 +51,7 @@ export function Bullets({ label, bullets, edit }: Props) {
             value={bullet.text}
             caret={caret?.id === bullet.id ? caret : undefined}
             controls={controls}
-            onChange={(paragraphs) => write(bullet.id, paragraphs)}
+            onChange={(paragraphs, offset) => write(bullet.id, paragraphs, offset)}
             onEraseEmpty={() => erase(bullet)}
           />
         )}

@@ -39,7 +39,7 @@ export function ItemFields({ kind, item, edit, autoFocus }: Props) {
       case "start":
       case "end": {
         const prompt = name === "end" && labels.start ? "form.endPrompt" : "form.datePrompt";
-        return <Field key={name} label={label} placeholder={t(prompt)} {...input(name)} />;
+        return <Field key={name} label={label} placeholder={t(prompt)} data-date {...input(name)} />;
       }
       default:
         return (

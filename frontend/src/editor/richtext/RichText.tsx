@@ -7,7 +7,7 @@ import Paragraph from "@tiptap/extension-paragraph";
 import Text from "@tiptap/extension-text";
 import { UndoRedo } from "@tiptap/extensions";
 import { EditorContent, useEditor } from "@tiptap/react";
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 
 import type { Span } from "../../api/types";
 import { LinkDialog } from "./LinkDialog";
@@ -22,9 +22,10 @@ interface Props {
   label: string;
   placeholder?: string;
   value: Span[];
-  onChange: (paragraphs: Span[][]) => void;
+  /** `offset` is where the caret is in its paragraph. */
+  onChange: (paragraphs: Span[][], offset: number) => void;
   /** Each new object moves the keyboard's focus here. */
-  caret?: { at: "start" | "end" };
+  caret?: { offset: number };
   /** More buttons for the toolbar. */
   controls?: ReactNode;
   onEraseEmpty?: () => void;
@@ -32,21 +33,26 @@ interface Props {
 
 export function RichText({ label, placeholder, value, onChange, caret, controls, onEraseEmpty }: Props) {
   const [linking, setLinking] = useState(false);
+  // A long list of highlights builds only the toolbars that get used.
+  const [visited, setVisited] = useState(false);
   const [content] = useState(() => toContent(value));
   const shown = useRef(JSON.stringify(value));
+  // With a new object at each render, Tiptap would reconfigure every open editor at every keystroke.
+  const editorProps = useMemo(
+    () => ({ attributes: { role: "textbox", "aria-multiline": "true", "aria-label": label, dir: "auto" } }),
+    [label],
+  );
   const editor = useEditor({
     extensions,
     content,
     // `__init__` and `2*3*4` are text, not Markdown.
     enableInputRules: false,
     enablePasteRules: false,
-    editorProps: {
-      attributes: { role: "textbox", "aria-multiline": "true", "aria-label": label, dir: "auto" },
-    },
+    editorProps,
     onUpdate: ({ editor: { state } }) => {
       const paragraphs = toParagraphs(state.doc);
       shown.current = JSON.stringify(joinLines(paragraphs));
-      onChange(paragraphs);
+      onChange(paragraphs, state.selection.$head.parentOffset);
     },
   });
 
@@ -61,7 +67,7 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
   // Tiptap's own `focus` waits a frame, in which a quick typist's next letter would go astray.
   useLayoutEffect(() => {
     if (!caret || editor.isDestroyed) return;
-    editor.commands.setTextSelection(caret.at === "start" ? 0 : editor.state.doc.content.size);
+    editor.commands.setTextSelection(Math.min(1 + caret.offset, editor.state.doc.content.size));
     editor.view.focus();
   }, [editor, caret]);
 
@@ -72,15 +78,17 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
     event.preventDefault();
   };
   return (
-    <div className="box rich-text">
+    <div className="box rich-text" onFocus={() => setVisited(true)}>
       <EditorContent
         editor={editor}
         data-placeholder={value.length === 0 ? placeholder : undefined}
         onKeyDownCapture={onKeyDown}
       />
-      <Toolbar editor={editor} onLink={() => setLinking(true)}>
-        {controls}
-      </Toolbar>
+      {visited && (
+        <Toolbar editor={editor} onLink={() => setLinking(true)}>
+          {controls}
+        </Toolbar>
+      )}
       {linking && <LinkDialog editor={editor} onClose={() => setLinking(false)} />}
     </div>
   );
