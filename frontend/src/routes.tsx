@@ -46,6 +46,11 @@ export const router = createBrowserRouter([
               { path: "orders", Component: OrdersPage },
               { path: "wallet", Component: WalletPage },
               { path: "account", Component: AccountPage },
+              {
+                path: "console/*",
+                lazy: { Component: async () => (await import("./console/Console")).Console },
+                HydrateFallback: Loading,
+              },
             ],
           },
           { path: "*", Component: NotFoundPage },

@@ -1,6 +1,8 @@
 import { test as base, expect } from "@playwright/test";
 import { createInstance } from "i18next";
 
+import { en as consoleEn } from "../../src/console/i18n/en";
+import { zh as consoleZh } from "../../src/console/i18n/zh";
 import { en } from "../../src/i18n/en";
 import { zh } from "../../src/i18n/zh";
 import { Visitor } from "./Visitor";
@@ -21,7 +23,10 @@ export const test = base.extend<{ visitor: Visitor; user: Visitor }>({
     });
     const t = await createInstance().init({
       lng: locale?.slice(0, 2),
-      resources: { en: { translation: en }, zh: { translation: zh } },
+      resources: {
+        en: { translation: { ...en, console: consoleEn } },
+        zh: { translation: { ...zh, console: consoleZh } },
+      },
       interpolation: { escapeValue: false },
     });
     await use(new Visitor(page, t));

@@ -148,5 +148,10 @@ export const billingProblems = {
   "purchase-used": "Part of this purchase has been used, so it cannot be refunded.",
   "idempotency-key-reused":
     "That request was already sent with other details. Reload the page and try again.",
+  "operators-only": "This needs the operator role. If you have just been given it, sign out and in again.",
+  "invalid-period": "A period is 1 to 366 days long, and its first day comes first.",
+  "too-many-rows": "That is too many rows. Choose a shorter period.",
+  "reason-required": "Give a reason of 1 to 500 characters.",
+  "no-safe-repair": "This finding has no repair that is sure to be safe.",
   "invalid-product": "This product cannot be saved. {{detail}}",
 };

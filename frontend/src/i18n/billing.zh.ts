@@ -138,5 +138,10 @@ export const billingProblems = {
   "request-in-progress": "上一次请求仍在处理中，请稍候。",
   "purchase-used": "所购权益已部分使用，无法退款。",
   "idempotency-key-reused": "该请求已用其他内容提交过，请刷新页面后重试。",
+  "operators-only": "此操作需要运营权限。如果刚获得权限，请退出后重新登录。",
+  "invalid-period": "时间范围须为 1 至 366 天，且开始日期不晚于结束日期。",
+  "too-many-rows": "行数太多，请缩短时间范围。",
+  "reason-required": "请填写 1 至 500 字的操作原因。",
+  "no-safe-repair": "该异常没有确定安全的修复方法。",
   "invalid-product": "无法保存该商品。原因：{{detail}}",
 };

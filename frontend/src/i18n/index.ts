@@ -1,13 +1,14 @@
 import i18next from "i18next";
 import { initReactI18next, useTranslation } from "react-i18next";
 
+import type { en as consoleWording } from "../console/i18n/en";
 import { storage } from "../storage";
 import { en } from "./en";
 import { zh } from "./zh";
 
 declare module "i18next" {
   interface CustomTypeOptions {
-    resources: { translation: typeof en };
+    resources: { translation: typeof en & { console: typeof consoleWording } };
   }
 }
 

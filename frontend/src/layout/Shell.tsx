@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { Link, NavLink, Outlet } from "react-router";
 
-import { useSells } from "../api/queries";
+import { meQuery, useSells } from "../api/queries";
 import { useSignedIn } from "../session/session";
 import { LanguageSwitch } from "./LanguageSwitch";
 
@@ -9,6 +10,7 @@ export function Shell() {
   const { t } = useTranslation();
   const signedIn = useSignedIn();
   const sells = useSells();
+  const operator = useQuery({ ...meQuery, enabled: signedIn }).data?.operator;
   return (
     <>
       <header className={signedIn ? "site-header signed-in" : "site-header"}>
@@ -23,6 +25,11 @@ export function Shell() {
           {signedIn && <NavLink to="/account">{t("nav.account")}</NavLink>}
           {!signedIn && <NavLink to="/sign-in">{t("auth.signIn")}</NavLink>}
         </nav>
+        {signedIn && operator && (
+          <Link className="button quiet" to="/console">
+            {t("nav.console")}
+          </Link>
+        )}
         <LanguageSwitch />
       </header>
       <main id="main" className="site-main">
