@@ -76,9 +76,10 @@ pub async fn record(
         )
         .execute(&mut *tx)
         .await?;
-        match newly_succeeded.filter(|_| total > attempt.refunded) {
-            Some(cause) => went_back(&mut tx, &attempt, total, cause).await?,
-            None => came_back(&mut tx, payment_no).await?,
+        if total < attempt.refunded {
+            came_back(&mut tx, payment_no).await?;
+        } else if let Some(cause) = newly_succeeded {
+            went_back(&mut tx, &attempt, total, cause).await?;
         }
     }
     tx.commit().await?;

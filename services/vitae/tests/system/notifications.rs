@@ -17,7 +17,7 @@ async fn fifty_copies_at_once_grant_once_and_each_is_acknowledged() {
         let purchase = Purchase::new(stack).await;
         let payment_no = purchase.open(method).await;
         // Only the notifications can tell of this payment.
-        purchase.fault("query", "fail", 1000).await;
+        let blind = purchase.fault("query", "fail", 1000).await;
         let paid = purchase.control(&payment_no, "pay", json!({"notifications": 50})).await;
 
         assert_eq!(paid.json["acknowledged"], 50, "{method}: {paid:?}");
@@ -25,6 +25,8 @@ async fn fifty_copies_at_once_grant_once_and_each_is_acknowledged() {
         assert_eq!(purchase.transaction_ids().await, [paid.text("transaction_id")]);
         assert_eq!(purchase.steps(&payment_no).await, ["pending", "succeeded"]);
         purchase.control(&payment_no, "pay", json!({})).await.expect(409);
+        blind.end().await;
+        stack.assert_clean_audit(&[&purchase.user]).await;
     }
 }
 

@@ -10,10 +10,11 @@ use crate::purchase::{FREE_EXPORTS, Purchase};
 
 const REFUNDED: [&str; 4] = ["pending", "succeeded", "refund pending", "refund succeeded"];
 
-async fn ends_refunded_once(purchase: &Purchase, payment_no: &str) {
+async fn ends_refunded_once(stack: &Stack, purchase: &Purchase, payment_no: &str) {
     purchase.ends("refunded", FREE_EXPORTS).await;
     assert_eq!(purchase.steps(payment_no).await, REFUNDED);
     assert_eq!(purchase.refunds_at_provider(payment_no).await, ["990 succeeded"]);
+    stack.assert_clean_audit(&[&purchase.user]).await;
 }
 
 #[tokio::test]
@@ -25,7 +26,7 @@ async fn a_refund_is_paid_once_whatever_becomes_of_its_first_call() {
             let fault = purchase.fault("refund", effects[index], 1).await;
             purchase.ask_for_refund().await;
 
-            ends_refunded_once(&purchase, &payment_no).await;
+            ends_refunded_once(stack, &purchase, &payment_no).await;
             assert_eq!(fault.hits().await, 1, "{method} {}", effects[index]);
         })
         .await;
@@ -42,7 +43,7 @@ async fn a_refund_that_only_a_query_can_confirm_outlasts_failed_and_lost_queries
         let lost = purchase.fault("refund_query", "lose_reply", 1).await;
         purchase.ask_for_refund().await;
 
-        ends_refunded_once(&purchase, &payment_no).await;
+        ends_refunded_once(stack, &purchase, &payment_no).await;
         assert_eq!((failed.hits().await, lost.hits().await), (1, 1));
     })
     .await;
@@ -59,7 +60,7 @@ async fn a_refund_waits_on_a_short_balance_and_ends_once_it_is_topped_up() {
         purchase.ends("refunding", FREE_EXPORTS).await;
         assert_eq!(purchase.steps(&payment_no).await, REFUNDED[..3]);
         short.end().await;
-        ends_refunded_once(&purchase, &payment_no).await;
+        ends_refunded_once(stack, &purchase, &payment_no).await;
     })
     .await;
 }
@@ -81,6 +82,7 @@ async fn a_failed_refund_restores_the_grant_and_can_be_asked_for_again() {
             purchase.ends("refunded", FREE_EXPORTS).await;
             assert_eq!(purchase.steps(&payment_no).await[4..], REFUNDED[2..]);
             assert_eq!(purchase.refunds_at_provider(&payment_no).await, at_provider);
+            stack.assert_clean_audit(&[&purchase.user]).await;
         }
     })
     .await;
@@ -96,6 +98,7 @@ async fn a_refund_or_dispute_that_starts_at_the_provider_takes_the_grant_back() 
         purchase.ends("refunded", FREE_EXPORTS).await;
         assert_eq!(purchase.steps(&payment_no).await, ["pending", "succeeded", "refund succeeded"]);
         assert_eq!(purchase.refunds_at_provider(&payment_no).await, ["990 succeeded"]);
+        stack.assert_clean_audit(&[&purchase.user]).await;
     }
 }
 
@@ -115,7 +118,7 @@ async fn already_refunded_at_the_provider_unannounced_is_success() {
             fault.end().await;
         }
 
-        ends_refunded_once(&purchase, &payment_no).await;
+        ends_refunded_once(stack, &purchase, &payment_no).await;
     })
     .await;
 }
@@ -138,6 +141,6 @@ async fn a_waiting_refund_and_an_unreported_payment_both_outlive_a_kill() {
     blind.end().await;
 
     let payments = stack.db("payment").await;
-    ends_refunded_once(&Purchase { payments, ..refunding }, &refunded_no).await;
+    ends_refunded_once(&stack, &Purchase { payments, ..refunding }, &refunded_no).await;
     paying.ends_granted().await;
 }

@@ -43,6 +43,7 @@ async fn a_lost_notification_is_made_up_for_by_a_query_with_no_one_asking() {
         assert_eq!(lost.hits().await, 1);
         assert_eq!(purchase.transaction_ids().await, [paid.text("transaction_id")]);
         assert_eq!(purchase.at_providers().await[0]["notifications"], json!([]));
+        stack.assert_clean_audit(&[&purchase.user]).await;
     })
     .await;
 }
@@ -80,6 +81,7 @@ async fn a_notification_before_the_prepay_reply_is_recorded() {
         assert_eq!([answer.text("payment_no"), answer.text("status")], [&payment_no, "succeeded"]);
         purchase.ends_granted().await;
         assert_eq!(purchase.steps(&payment_no).await, ["pending", "succeeded"]);
+        stack.assert_clean_audit(&[&purchase.user]).await;
     })
     .await;
 }
@@ -143,6 +145,7 @@ async fn a_payment_just_before_the_close_stands_and_the_cancel_is_refused() {
         purchase.cancel().await.expect(409);
         purchase.ends_granted().await;
         assert_eq!(purchase.steps(&payment_no).await, ["pending", "closing", "succeeded"]);
+        stack.assert_clean_audit(&[&purchase.user]).await;
     })
     .await;
 }
@@ -160,6 +163,7 @@ async fn a_payment_just_after_the_close_is_refunded_even_with_its_notification_l
         purchase.takes_steps(&payment_no, &LATE_AND_REFUNDED).await;
         assert_eq!(purchase.refunds_at_provider(&payment_no).await, ["990 succeeded"]);
         purchase.ends("closed", FREE_EXPORTS).await;
+        stack.assert_clean_audit(&[&purchase.user]).await;
     })
     .await;
 }
@@ -179,6 +183,7 @@ async fn expiry_closes_the_attempt_and_a_payment_after_it_is_refunded() {
         purchase.takes_steps(&payment_no, &LATE_AND_REFUNDED).await;
         assert_eq!(purchase.refunds_at_provider(&payment_no).await, ["990 succeeded"]);
         purchase.ends("closed", FREE_EXPORTS).await;
+        stack.assert_clean_audit(&[&purchase.user]).await;
     })
     .await;
 }
@@ -195,7 +200,8 @@ async fn paying_with_one_provider_closes_the_attempt_with_the_other() {
 
 #[tokio::test]
 async fn paid_with_both_providers_at_once_one_payment_is_kept_and_one_refunded() {
-    let purchase = Purchase::new(Stack::shared().await).await;
+    let stack = Stack::shared().await;
+    let purchase = Purchase::new(stack).await;
     let numbers = [purchase.open("wechat").await, purchase.open("stripe").await];
     for paid in
         at_once(2, |index| purchase.control(&numbers[index], "pay", json!({"late": true}))).await
@@ -217,6 +223,7 @@ async fn paid_with_both_providers_at_once_one_payment_is_kept_and_one_refunded()
     assert_eq!(purchase.transaction_ids().await.len(), 2);
     assert_eq!(purchase.refunds_at_provider(&refunded).await, ["990 succeeded"]);
     assert_eq!(purchase.steps(kept).await.last().unwrap(), "succeeded");
+    stack.assert_clean_audit(&[&purchase.user]).await;
 }
 
 #[tokio::test]
