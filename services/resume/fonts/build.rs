@@ -10,10 +10,14 @@ const UPRIGHT: &[&str] = &["400Regular", "700Bold"];
 const WITH_ITALICS: &[&str] =
     &["400Regular", "400Regular_Italic", "600SemiBold", "700Bold", "700Bold_Italic"];
 
-const FAMILIES: [(&str, &[&str]); 7] = [
+const FAMILIES: [(&str, &[&str]); 11] = [
     ("Source Sans 3", WITH_ITALICS),
     ("Source Serif 4", WITH_ITALICS),
+    ("EB Garamond", WITH_ITALICS),
+    ("IBM Plex Sans", WITH_ITALICS),
+    ("Inter", WITH_ITALICS),
     ("Noto Sans SC", UPRIGHT),
+    ("Noto Sans JP", UPRIGHT),
     ("Noto Sans KR", UPRIGHT),
     // For Arabic. Noto draws a letter's dots as separate glyphs, which text extractors misplace.
     ("Vazirmatn", UPRIGHT),

@@ -10,8 +10,7 @@ use web::{Json, Problem};
 
 use crate::App;
 use crate::render::{Job, Output};
-use crate::sheet::Line;
-use document::{Design, Language, Paper};
+use document::{Design, Language};
 
 pub async fn render(
     State(app): State<App>,
@@ -34,10 +33,10 @@ pub fn job(receipt: &RenderReceipt) -> Job {
     };
     let heading = language.pick("Receipt", "收据");
     let sheet = json!({
-        "language": language, "paper": Paper::A4, "accent": Design::default().accent,
+        "language": language, "accent": Design::default().accent,
         "title": format!("{heading} {}", receipt.receipt_no), "author": receipt.seller,
         "heading": heading,
-        "seller": Line::plain(&receipt.seller),
+        "seller": receipt.seller,
         "facts": [
             [language.pick("Receipt number", "收据编号"), receipt.receipt_no],
             [language.pick("Order number", "订单号"), receipt.order_no],
@@ -50,7 +49,7 @@ pub fn job(receipt: &RenderReceipt) -> Job {
         "refunded": receipt.refunded.then(|| language.pick("Refunded", "已退款")),
     });
     let template = include_str!("../templates/receipt.typ").into();
-    Job { template, sheet: sheet.to_string(), output: Output::Pdf }
+    Job { template, sheet: sheet.to_string(), output: Output::Pdf, ..Job::default() }
 }
 
 fn item(receipt: &RenderReceipt, language: Language) -> String {

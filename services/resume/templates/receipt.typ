@@ -1,13 +1,16 @@
-// An order's receipt. It is no resume template, but shares their fonts and page setup.
+// An order's receipt.
 
-#import "common.typ": accent, muted, page-setup, resume as receipt, styled
+#let receipt = json("resume.json")
+#let (accent, muted) = (rgb(receipt.accent), rgb("#555d68"))
 
-#show: page-setup.with(size: 11pt, margin: 24mm)
+#set document(title: receipt.title, author: receipt.author, date: none)
+#set page(paper: "a4", margin: 24mm)
+#set text(font: ("Source Sans 3", "Noto Sans SC"), size: 11pt, fill: rgb("#1c2127"), lang: receipt.language, ligatures: false)
 #show title: set text(size: 28pt, weight: 700)
 
 #grid(
   columns: (auto, 1fr), column-gutter: 2em, align: (left + bottom, right + bottom),
-  title(receipt.heading), styled(receipt.seller, size: 15pt, weight: 600, fill: accent),
+  title(receipt.heading), text(size: 15pt, weight: 600, fill: accent, receipt.seller),
 )
 
 #if receipt.refunded != none {

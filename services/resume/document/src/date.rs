@@ -5,7 +5,7 @@ use std::fmt;
 use chrono::{Month, NaiveDate};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Language;
+use crate::{DateFormat, Language, Word};
 
 const PRESENT: [&str; 9] =
     ["present", "current", "currently", "now", "ongoing", "today", "至今", "现在", "目前"];
@@ -30,10 +30,11 @@ impl Date {
     pub fn parse(typed: &str) -> Option<Self> {
         use Part::{Name, Number, Year};
         let text = typed.nfkc().collect::<String>().trim().to_lowercase();
-        if PRESENT.contains(&text.as_str()) {
+        let translated = Language::ALL.map(|language| language.word(Word::Present));
+        if PRESENT.iter().chain(&translated).any(|word| *word == text) {
             return Some(Self::Present);
         }
-        let words = without_time(&text).split(|c| " -‐–/.,年月日".contains(c));
+        let words = without_time(&text).split(|c| " -‐–/.,年月日년월일".contains(c));
         let parts: Vec<_> = words.filter(|w| !w.is_empty()).map(part).collect::<Option<_>>()?;
         let month = |number| Month::try_from(number).ok();
         match parts[..] {
@@ -56,27 +57,58 @@ impl Date {
             .map(|_| Self::Day(year, month, day))
     }
 
-    /// `Mar 2021 – Present`, or whichever end there is.
-    pub fn period(start: &str, end: &str, language: Language) -> String {
+    /// The two ends of a period as they are printed. An end that repeats the start is left empty.
+    pub fn ends(start: &str, end: &str, language: Language, format: DateFormat) -> [String; 2] {
         let [start, end] = [start, end].map(|typed| match Self::parse(typed) {
-            Some(date) => date.printed(language),
+            Some(date) => date.printed(language, format),
             None => typed.trim().to_owned(),
         });
-        match (start.is_empty(), end.is_empty() || start == end) {
-            (false, false) => format!("{start} – {end}"),
-            (false, true) => start,
-            (true, _) => end,
+        if start == end { [start, String::new()] } else { [start, end] }
+    }
+
+    /// With its day, if it has one, as at the head of a letter.
+    pub fn in_full(typed: &str, language: Language) -> String {
+        let Some(date) = Self::parse(typed) else { return typed.trim().to_owned() };
+        let month_and_year = date.printed(language, DateFormat::Long);
+        let Self::Day(year, month, day) = date else { return month_and_year };
+        let number = month.number_from_month();
+        match language {
+            Language::Zh | Language::Ja => format!("{month_and_year}{day}日"),
+            Language::Ko => format!("{month_and_year} {day}일"),
+            Language::De => format!("{day}. {month_and_year}"),
+            Language::Es => format!("{day} de {}", month_and_year.replace(' ', " de ")),
+            // These decline the month's name after a day, and commonly write its number instead.
+            Language::Ru | Language::He => format!("{day:02}.{number:02}.{year}"),
+            Language::El => format!("{day:02}/{number:02}/{year}"),
+            Language::En | Language::Fr | Language::Ar => format!("{day} {month_and_year}"),
         }
     }
 
-    fn printed(self, language: Language) -> String {
-        match self {
-            Self::Present => language.pick("Present", "至今").to_owned(),
-            Self::Year(year) => language.pick(year.to_string(), format!("{year}年")),
-            Self::Month(year, month) | Self::Day(year, month, _) => language.pick(
-                format!("{} {year}", &month.name()[..3]),
-                format!("{year}年{}月", month.number_from_month()),
-            ),
+    fn printed(self, language: Language, format: DateFormat) -> String {
+        use DateFormat::{Iso, Long, Numeric, Short};
+        let (year, month) = match self {
+            Self::Present => return language.word(Word::Present).to_owned(),
+            Self::Year(year) => (year, None),
+            Self::Month(year, month) | Self::Day(year, month, _) => (year, Some(month)),
+        };
+        let month = month.map(|month| (month, month.number_from_month()));
+        match (format, month, language) {
+            (Iso, Some((_, number)), _) => format!("{year}-{number:02}"),
+            (Numeric, Some((_, number)), _) if language.is_east_asian() => {
+                format!("{year}.{number:02}")
+            }
+            (Numeric, Some((_, number)), Language::Ru) => format!("{number:02}.{year}"),
+            (Numeric, Some((_, number)), _) => format!("{number:02}/{year}"),
+            (Short | Long, Some((month, number)), _) => {
+                match language.month(month, format == Long) {
+                    Some(name) => format!("{name} {year}"),
+                    None if language == Language::Ko => format!("{year}년 {number}월"),
+                    None => format!("{year}年{number}月"),
+                }
+            }
+            (Short | Long, None, Language::Zh | Language::Ja) => format!("{year}年"),
+            (Short | Long, None, Language::Ko) => format!("{year}년"),
+            _ => year.to_string(),
         }
     }
 }
@@ -135,16 +167,51 @@ mod tests {
     fn ambiguous_or_impossible_dates_are_not_guessed() {
         for typed in ["01/02/2024", "2021-13", "2021-02-30", "Summer 2019", "2019-2020", "~2019"] {
             assert_eq!(Date::parse(typed), None, "{typed}");
-            assert_eq!(Date::period(typed, "", Language::En), typed);
+            assert_eq!(Date::ends(typed, "", Language::En, DateFormat::Short)[0], typed);
         }
     }
 
     #[test]
-    fn a_period_has_a_dash_only_between_two_dates() {
-        assert_eq!(Date::period("2019", "2021-06", Language::En), "2019 – Jun 2021");
-        assert_eq!(Date::period("2021-12-01", "Present", Language::Zh), "2021年12月 – 至今");
-        assert_eq!(Date::period("", "2031-06", Language::En), "Jun 2031");
-        assert_eq!(Date::period("2020", "2020", Language::En), "2020");
-        assert_eq!(Date::period("", " ", Language::En), "");
+    fn each_language_has_its_own_dates_in_each_format() {
+        use DateFormat::{Iso, Long, Numeric, Short, Year};
+        use Language::*;
+        for (language, format, expected) in [
+            (En, Short, ["Dec 2021", "Present"]),
+            (En, Long, ["December 2021", "Present"]),
+            (En, Numeric, ["12/2021", "Present"]),
+            (En, Iso, ["2021-12", "Present"]),
+            (En, Year, ["2021", "Present"]),
+            (Zh, Short, ["2021年12月", "至今"]),
+            (Zh, Numeric, ["2021.12", "至今"]),
+            (Ja, Long, ["2021年12月", "現在"]),
+            (Ko, Short, ["2021년 12월", "현재"]),
+            (De, Short, ["Dez. 2021", "heute"]),
+            (Fr, Long, ["décembre 2021", "aujourd’hui"]),
+            (Es, Short, ["dic. 2021", "actualidad"]),
+            (Ru, Long, ["декабрь 2021", "настоящее время"]),
+            (El, Short, ["Δεκ 2021", "σήμερα"]),
+            (Ar, Short, ["ديسمبر 2021", "الآن"]),
+            (He, Long, ["דצמבר 2021", "היום"]),
+        ] {
+            assert_eq!(Date::ends("2021-12-01", "now", language, format), expected);
+            assert_eq!(Date::parse(expected[1]), Some(Date::Present));
+        }
+    }
+
+    #[test]
+    fn a_period_invents_no_month_and_repeats_no_date() {
+        let ends = |start, end, format| Date::ends(start, end, Language::En, format);
+        assert_eq!(ends("2019", "2021-06", DateFormat::Short), ["2019", "Jun 2021"]);
+        assert_eq!(ends("2019", "2021-06", DateFormat::Numeric), ["2019", "06/2021"]);
+        assert_eq!(ends("2020-01", "2020-06", DateFormat::Year), ["2020", ""]);
+        assert_eq!(ends("", "2031-06", DateFormat::Short), ["", "Jun 2031"]);
+    }
+
+    #[test]
+    fn a_letter_is_dated_to_the_day() {
+        assert_eq!(Date::in_full("2026-03-09", Language::En), "9 March 2026");
+        assert_eq!(Date::in_full("2026-03-09", Language::Es), "9 de marzo de 2026");
+        assert_eq!(Date::in_full("2026-03-09", Language::Zh), "2026年3月9日");
+        assert_eq!(Date::in_full("2026-03", Language::De), "März 2026");
     }
 }

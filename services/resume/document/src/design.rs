@@ -1,16 +1,6 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// Sets the printed headings and dates, and the language of the PDF. Any text may be in any script.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-#[schema(as = ResumeLanguage)]
-pub enum Language {
-    #[default]
-    En,
-    Zh,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[schema(as = ResumePaper)]
@@ -55,6 +45,9 @@ pub enum Font {
     Template,
     SourceSerif,
     SourceSans,
+    Garamond,
+    PlexSans,
+    Inter,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -88,15 +81,6 @@ impl Default for Design {
             date_format: DateFormat::default(),
             fit_pages: None,
             reopenable: true,
-        }
-    }
-}
-
-impl Language {
-    pub fn pick<T>(self, en: T, zh: T) -> T {
-        match self {
-            Self::En => en,
-            Self::Zh => zh,
         }
     }
 }

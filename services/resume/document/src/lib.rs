@@ -5,7 +5,9 @@
 
 mod date;
 mod design;
+mod language;
 mod limits;
+mod photo;
 mod section;
 mod text;
 pub mod warning;
@@ -14,8 +16,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use date::Date;
-pub use design::{DateFormat, Design, Font, Language, Paper};
+pub use design::{DateFormat, Design, Font, Paper};
+pub use language::{Language, Word};
 pub use limits::{Invalid, MAX_BYTES};
+pub use photo::{Jpeg, Photo};
 pub use section::{Bullet, Item, Role, Section, SectionKind};
 pub use text::{RichText, Span, link_target};
 
@@ -54,15 +58,6 @@ pub struct Basics {
     pub summary: RichText,
     /// A list below the summary.
     pub bullets: Vec<Bullet>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schema(as = ResumePhoto)]
-pub struct Photo {
-    /// In standard base64: upright, cropped, and with no metadata.
-    pub jpeg: String,
-    pub hidden: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -107,6 +102,13 @@ impl Document {
         use SectionKind::{Education, Projects, Skills, Work};
         let sections = [Work, Education, Projects, Skills].map(Section::empty).into();
         Self { language, sections, ..Self::default() }
+    }
+
+    /// Only what reaches the page, and its design. This is all that a PDF embeds.
+    pub fn printed(&self) -> Self {
+        let mut printed = Self { title: String::new(), ..self.visible() };
+        printed.basics.image.clear();
+        printed
     }
 
     /// The resume without what its owner has hidden or left empty. Every export starts from this.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Language, RichText};
+use crate::{Language, RichText, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -92,24 +92,20 @@ pub struct Bullet {
 impl SectionKind {
     /// The kind's name in a document, and its key in JSON Resume.
     pub fn key(self) -> &'static str {
-        self.names().0
-    }
-
-    fn names(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Work => ("work", "Experience", "工作经历"),
-            Self::Education => ("education", "Education", "教育背景"),
-            Self::Projects => ("projects", "Projects", "项目经历"),
-            Self::Volunteer => ("volunteer", "Volunteering", "志愿经历"),
-            Self::Skills => ("skills", "Skills", "专业技能"),
-            Self::Languages => ("languages", "Languages", "语言能力"),
-            Self::Awards => ("awards", "Awards", "荣誉奖项"),
-            Self::Certificates => ("certificates", "Certificates", "资格证书"),
-            Self::Publications => ("publications", "Publications", "发表作品"),
-            Self::Interests => ("interests", "Interests", "兴趣爱好"),
-            Self::References => ("references", "References", "推荐人"),
-            Self::Letter => ("letter", "Cover letter", "求职信"),
-            Self::Custom => ("custom", "Other", "其他"),
+            Self::Work => "work",
+            Self::Education => "education",
+            Self::Projects => "projects",
+            Self::Volunteer => "volunteer",
+            Self::Skills => "skills",
+            Self::Languages => "languages",
+            Self::Awards => "awards",
+            Self::Certificates => "certificates",
+            Self::Publications => "publications",
+            Self::Interests => "interests",
+            Self::References => "references",
+            Self::Letter => "letter",
+            Self::Custom => "custom",
         }
     }
 }
@@ -120,9 +116,8 @@ impl Section {
     }
 
     pub fn heading(&self, language: Language) -> &str {
-        let (_, en, zh) = self.kind.names();
         match self.title.trim() {
-            "" => language.pick(en, zh),
+            "" => language.word(Word::Heading(self.kind)),
             title => title,
         }
     }

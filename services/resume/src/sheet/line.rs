@@ -5,8 +5,10 @@ use super::breaks;
 use document::{RichText, Span, link_target};
 
 /// Text that is ready to print: never blank, free of control characters, its links safe to follow.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Line {
+    /// The address of the field that it came from. In a line of several fields, the runs have it.
+    pub field: Option<String>,
     /// Its first letter is of a script written from right to left.
     pub rtl: bool,
     /// Short enough to move to the next page whole.
@@ -14,8 +16,9 @@ pub struct Line {
     pub runs: Vec<Run>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Run {
+    pub field: Option<String>,
     #[serde(serialize_with = "with_break_marks")]
     pub text: String,
     pub bold: bool,
@@ -48,7 +51,7 @@ impl Line {
             bold: span.bold,
             italic: span.italic,
             link: span.link.as_deref().and_then(link_target),
-            whole: false,
+            ..Run::default()
         };
         let mut runs: Vec<_> = text.0.iter().map(run).collect();
         let last = runs.last_mut()?;
@@ -56,12 +59,30 @@ impl Line {
         Self::of(runs)
     }
 
+    /// Joins the lines that are there, so a missing one leaves no separator behind.
+    pub fn joined(lines: impl IntoIterator<Item = Option<Self>>, separator: &str) -> Option<Self> {
+        let runs = lines.into_iter().flatten().flat_map(|Self { field, runs, .. }| {
+            let runs =
+                runs.into_iter().map(move |run| Run { field: run.field.or(field.clone()), ..run });
+            [Run { text: separator.into(), ..Run::default() }].into_iter().chain(runs)
+        });
+        Self::of(runs.skip(1).collect())
+    }
+
+    /// Gives a line the address of its field.
+    pub fn at(field: impl Into<String>) -> impl FnOnce(Self) -> Self {
+        |mut line| {
+            line.runs.iter_mut().for_each(|run| run.field = None);
+            Self { field: Some(field.into()), ..line }
+        }
+    }
+
     fn of(mut runs: Vec<Run>) -> Option<Self> {
         runs.retain(|run| !run.text.is_empty());
         let text: String = runs.iter().map(|run| run.text.as_str()).collect();
         let rtl = unicode_bidi::get_base_direction(text.as_str()) == Direction::Rtl;
         let short = text.len() <= 600 && text.lines().count() <= 5;
-        (!text.trim().is_empty()).then_some(Self { rtl, short, runs })
+        (!text.trim().is_empty()).then_some(Self { field: None, rtl, short, runs })
     }
 }
 
