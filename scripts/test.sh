@@ -41,7 +41,8 @@ step_e2e() {
   need_npm_packages
   need_chromium
   need_poppler
-  start_sandbox
+  # The console's tests break data, which must stay broken until their operator repairs it.
+  start_sandbox --audit-repairs off
   cd "$root/frontend"
   npm run e2e
 }
@@ -52,7 +53,8 @@ step_k6() {
   K6_NO_USAGE_REPORT=true "$(locate k6)" run --quiet "$root/k6/smoke.js"
 }
 
-# Runs the product on new data until the step ends, and exports BASE_URL.
+# Runs the product on new data until the step ends, with any further flags given.
+# Exports BASE_URL, VITAE_BINARY and VITAE_DATA_DIR.
 start_sandbox() {
   need_toolchain
   need_postgres
@@ -63,7 +65,7 @@ start_sandbox() {
   sandbox=$(mktemp -d)
   # The developer's own settings could point it at real data.
   unset "${!VITAE_@}"
-  VITAE_RATE_LIMITS=off "$vitae" up --sandbox --port 0 --data-dir "$sandbox/data" >"$sandbox/log" 2>&1 &
+  VITAE_RATE_LIMITS=off "$vitae" up --sandbox --port 0 --data-dir "$sandbox/data" "$@" >"$sandbox/log" 2>&1 &
   sandbox_pid=$!
   trap stop_sandbox EXIT
   until [[ -f $sandbox/data/run.json ]]; do
@@ -71,7 +73,7 @@ start_sandbox() {
     sleep 0.2
   done
   BASE_URL=$(json_field url <"$sandbox/data/run.json")
-  export BASE_URL
+  export BASE_URL VITAE_BINARY=$vitae VITAE_DATA_DIR=$sandbox/data
 }
 
 stop_sandbox() {

@@ -110,3 +110,18 @@ test("a refund that the provider refuses says so, and a second goes through", as
   await page.goto("/account");
   await expectExports(me, 5);
 });
+
+test("a top-up that has been spent from cannot be refunded", async ({ user: me, page }) => {
+  const { t } = me;
+  const topUp = await order(me, t("products.topUp"));
+  await me.pay();
+  await expect(page.getByRole("definition").getByText("¥50")).toBeVisible();
+  await order(me, t("products.month"));
+  await choose(me, t("methods.wallet"));
+  await me.button(t("checkout.payFromWallet", { amount: "¥29" })).click();
+  await expectStatus(me, "paid");
+
+  await page.goto(`/checkout/${topUp}`);
+  await askForRefund(me, "¥50");
+  await expect(page.getByRole("dialog")).toContainText(t("problems.purchase-used"));
+});

@@ -26,12 +26,10 @@ export async function askForRefund(me: Visitor, amount: string) {
   await me.button(me.t("refund.confirm", { amount })).click();
 }
 
-/** Makes the sandbox's provider misbehave once, and gives a function that ends the fault. */
+/** Makes the sandbox's provider misbehave once. */
 export async function fault({ page }: Visitor, target: string, call: string, effect: string) {
   const made = await page.request.post("/sandbox/faults", { data: { target, call, effect, times: 1 } });
   await expect(made).toBeOK();
-  const { id } = (await made.json()) as { id: string };
-  return () => page.request.delete(`/sandbox/faults/${id}`);
 }
 
 export async function downloadBy(me: Visitor, button: string) {

@@ -61,14 +61,14 @@ export function ProductDialog({ initial, skus, onClose }: Props) {
         value={draft.kind}
         onChange={(kind) => change({ kind })}
       />
-      <div className="fields thirds">
+      <div className="thirds">
         {draft.kind === "membership" && count("days")}
         {draft.kind !== "top_up" && count("exports")}
         {draft.stock !== null && count("stock")}
       </div>
       <fieldset className="field">
         <legend>{t("console.product.prices")}</legend>
-        <div className="fields thirds">
+        <div className="thirds">
           {currenciesOf(draft).map((currency) => (
             <Field
               key={currency}

@@ -18,7 +18,10 @@ export function RowTable({ rows }: { rows: BulkGrantRow[] }) {
       id={(row) => row.place}
       columns={[
         { head: t("console.grants.line"), cell: (row) => row.line },
-        { head: t("console.grants.recipient"), cell: (row) => <span className="code">{row.recipient}</span> },
+        {
+          head: t("console.grants.recipient"),
+          cell: ({ recipient }) => recipient && <span className="code">{recipient}</span>,
+        },
         { head: t("console.heads.account"), cell: ({ user_id }) => user_id && <UserLink userId={user_id} /> },
         { head: t("console.heads.gives"), cell: (row) => describeGrants(t, row) },
         {

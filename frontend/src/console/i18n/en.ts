@@ -53,7 +53,7 @@ export const en = {
     revenueChart: "Net revenue in {{currency}}",
     ordersChart: "Orders paid",
     rule: "Revenue is what the providers took less what they paid back, so spending a top-up does not count again. Orders are counted in all currencies.",
-    well: "No open finding, dead letter or stuck saga.",
+    well: "All is well: no open findings, dead letters or stuck sagas.",
     trouble: "Something needs your attention.",
     review: "Review it",
   },
@@ -160,7 +160,7 @@ export const en = {
   },
   catalogue: {
     title: "Catalogue",
-    lead: "A change shows on the pricing page at once. Orders already placed keep their terms.",
+    lead: "A change shows on the pricing page within seconds. Orders already placed keep their terms.",
     add: "New product",
     addOffer: "New limited offer",
     edit: "Edit",

@@ -32,7 +32,7 @@ export const events = {
     event_failed: "The {{service}} service could not handle an event.",
     finding_opened: "The audit found: {{finding}}.",
     finding_closed: "No longer found by the audit: {{finding}}.",
-    operator_action: "An operator acted: {{action}}.",
+    operator_action: "An operator chose “{{action}}”.",
   },
   references: {
     payment: "Payment number {{id}}",

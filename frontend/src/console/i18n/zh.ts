@@ -158,7 +158,7 @@ export const zh: Translated<typeof en> = {
   },
   catalogue: {
     title: "商品",
-    lead: "修改会立即在套餐页生效，已下的订单不受影响。",
+    lead: "修改会在几秒内于套餐页生效，已下的订单不受影响。",
     add: "新建商品",
     addOffer: "新建限量优惠",
     edit: "编辑",

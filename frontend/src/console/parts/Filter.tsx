@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { useSearchParams } from "react-router";
 
 import { Choice } from "../../ui/Choice";
@@ -9,12 +10,14 @@ export function useFilter<const T extends string>(
   usual = values[0],
 ) {
   const [params, setParams] = useSearchParams();
-  const value = values.find((each) => each === params.get(name)) ?? usual;
-  const onChange = (next: T) =>
-    setParams(
-      { ...Object.fromEntries(params), [name]: next },
-      { replace: true, preventScrollReset: true, flushSync: true },
-    );
+  // The address changes only in a later render, and a radio button must not spring back meanwhile.
+  const [picked, pick] = useState<{ value: T; over: URLSearchParams }>();
+  const value =
+    picked?.over === params ? picked.value : (values.find((each) => each === params.get(name)) ?? usual);
+  const onChange = (next: T) => {
+    pick({ value: next, over: params });
+    setParams({ ...Object.fromEntries(params), [name]: next }, { replace: true, preventScrollReset: true });
+  };
   return { values, value, onChange };
 }
 
