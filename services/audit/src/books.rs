@@ -10,7 +10,7 @@ use sqlx::{
 use url::Url;
 
 const CONNECTIONS: u32 = 3;
-const CONNECT_WAIT: Duration = Duration::from_secs(10);
+const CONNECT_WAIT: Duration = Duration::from_secs(30);
 const SESSION: [(&str, &str); 2] =
     [("default_transaction_read_only", "on"), ("statement_timeout", "30s")];
 

@@ -72,7 +72,11 @@ impl<'a> Examination<'a> {
         for fault in faults {
             self.faulty.insert((entity, fault.key.clone()));
             let is_confirmed = !fault.is_in_flight() && suspects.contains(&fault.identity());
-            if !is_confirmed && !known.contains(&fault.identity()) {
+            let is_new = !known.contains(&fault.identity());
+            if is_confirmed && is_new {
+                tracing::warn!(kind = ?fault.kind, subject = fault.subject, "finding: {}", fault.detail);
+            }
+            if !is_confirmed && is_new {
                 self.report.in_flight += 1;
                 unsettled.push(fault.key);
             } else if self.record(entity, &fault, is_confirmed).await? {
@@ -103,7 +107,6 @@ impl<'a> Examination<'a> {
         if finding.dismissed_at.is_some() {
             return Ok(false);
         }
-        tracing::warn!(kind = ?fault.kind, subject = fault.subject, "finding: {}", fault.detail);
         let is_repaired_now =
             self.repairs && is_confirmed && self.repair_once(fault, &mut finding).await?;
         let deadline = self.app.settings.audit_deadline;

@@ -4,7 +4,7 @@
 
 use anyhow::Context;
 use chrono::{DateTime, Utc};
-use contracts::{OrderNo, UserId};
+use contracts::UserId;
 use sqlx::query_scalar;
 
 use crate::{App, checks::statements, examine::Examination, fault::Entity};
@@ -54,7 +54,9 @@ pub async fn walk(audit: &mut Examination<'_>, since: Option<DateTime<Utc>>) -> 
             let mut keys = listing
                 .with_context(|| format!("cannot read the {} database", source.database(app)))?;
             let Some(last) = keys.last().cloned() else { break };
-            if entity == Entity::Order && !matches!(source, Orders) {
+            if matches!(source, Orders) {
+                keys = keys.iter().filter_map(|key| Some(key.split_once('/')?.1.into())).collect();
+            } else if entity == Entity::Order {
                 let done = listed_as_orders(app, &filter, &keys).await?;
                 keys.retain(|key| !done.contains(key));
             }
@@ -167,14 +169,16 @@ impl Source {
     }
 }
 
+/// Each as `bucket/number`, its place in the primary key. A damaged number would not give its bucket.
 async fn orders_after(app: &App, filter: &Filter<'_>, after: &str) -> sqlx::Result<Vec<String>> {
+    let (bucket, order_no) = after.split_once('/').unwrap_or_default();
     query_scalar!(
-        "SELECT order_no FROM orders
-         WHERE (bucket, order_no) > ($1, $2) AND (updated_at >= $3 OR status IN ('pending', 'refunding'))
-           AND ($4::bigint[] IS NULL OR user_id = ANY ($4))
-         ORDER BY bucket, order_no LIMIT $5",
-        OrderNo::from(after.to_owned()).bucket(),
-        after,
+        r#"SELECT bucket || '/' || order_no AS "place!" FROM orders
+           WHERE (bucket, order_no) > ($1, $2) AND (updated_at >= $3 OR status IN ('pending', 'refunding'))
+             AND ($4::bigint[] IS NULL OR user_id = ANY ($4))
+           ORDER BY bucket, order_no LIMIT $5"#,
+        bucket.parse().unwrap_or(i16::MIN),
+        order_no,
         filter.since,
         filter.users as _,
         BATCH,

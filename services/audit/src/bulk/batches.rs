@@ -47,7 +47,7 @@ pub struct BulkGrant {
 ///
 /// Send the same or a corrected file under the same name to finish a batch.
 #[utoipa::path(post, path = "/api/v1/admin/bulk-grants", tag = "console", security(("bearer" = ["operator"])), params(BatchQuery),
-    request_body(content = String, content_type = "text/csv", description = "The file's bytes: 5,000 rows at most"),
+    request_body(content = String, content_type = "text/csv", description = "The file's bytes: 2 MiB and 5,000 rows at most"),
     responses(
         (status = ACCEPTED, description = "The batch, which a job now works through", body = BulkGrant),
         (status = UNPROCESSABLE_ENTITY, description = "`unreadable-file`, `too-many-rows` or `reason-required`")))]
@@ -71,7 +71,7 @@ pub async fn start_bulk_grant(
         order_no: None,
         reason: &reason,
     }
-    .perform(&app, async { store(&app, operator, name, rows::read(&app, &bytes).await?).await })
+    .perform(&app, async { store(&app, operator, name, rows::read(&app, bytes).await?).await })
     .await?;
     Ok((StatusCode::ACCEPTED, Json(get(&app, id).await?)))
 }

@@ -1,5 +1,6 @@
 //! Reads a grant list as a spreadsheet saves it.
 
+use axum::http::StatusCode;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use contracts::order::Grants;
 use csv::StringRecord;
@@ -9,6 +10,7 @@ use web::Problem;
 use super::cells::{self, Recipient, Refused};
 
 pub const MAX_ROWS: usize = 5_000;
+pub const MAX_BYTES: usize = 2 << 20;
 /// Titles, notes and a `sep=` line may come before the header.
 const HEADER_WITHIN_ROWS: usize = 30;
 
@@ -52,6 +54,10 @@ type Header = Vec<Option<Column>>;
 pub fn read(bytes: &[u8]) -> Result<Vec<Line>, Problem> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(unreadable("This is an Excel workbook. Save it as CSV first."));
+    }
+    if bytes.len() > MAX_BYTES {
+        let detail = "A file has at most 2 MiB. Remove the columns that are not needed, or send it in parts.";
+        return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "file-too-large", detail));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);

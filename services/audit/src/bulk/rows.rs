@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use axum::extract::State;
+use axum::{body::Bytes, extract::State};
 use contracts::{Operator, UserId, user::FindUser};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use resilience::CallError;
 use serde::{Deserialize, Serialize};
+use tokio::task::spawn_blocking;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 use web::{Body, Json, Page, PageQuery, Path, Problem, Query};
@@ -54,9 +55,9 @@ impl BulkGrantRow {
     }
 }
 
-pub async fn read(app: &App, bytes: &[u8]) -> Result<Vec<BulkGrantRow>, Problem> {
-    let rows =
-        stream::iter(file::read(bytes)?).map(|line| resolve(app, line)).buffered(LOOKUPS_AT_ONCE);
+pub async fn read(app: &App, bytes: Bytes) -> Result<Vec<BulkGrantRow>, Problem> {
+    let lines = spawn_blocking(move || file::read(&bytes)).await.map_err(Problem::internal)??;
+    let rows = stream::iter(lines).map(|line| resolve(app, line)).buffered(LOOKUPS_AT_ONCE);
     let (mut rows, mut first_lines): (Vec<_>, _) = (rows.try_collect().await?, HashMap::new());
     for row in rows.iter_mut().filter(|row| row.state == RowState::Pending) {
         let first = *first_lines.entry(row.user_id).or_insert(row.line);
@@ -143,7 +144,7 @@ pub async fn preview_bulk_grant(
     _: Operator,
     Body(bytes): Body,
 ) -> Result<Json<Page<BulkGrantRow>>, Problem> {
-    Ok(Json(Page::whole(read(&app, &bytes).await?)))
+    Ok(Json(Page::whole(read(&app, bytes).await?)))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -2,7 +2,7 @@ use contracts::{UserId, order::Grants};
 
 use super::{
     cells::{Recipient, Refusal, Refused},
-    file::{self, MAX_ROWS},
+    file::{self, MAX_BYTES, MAX_ROWS},
 };
 
 type Row = Result<(Recipient, Grants), Refused>;
@@ -99,6 +99,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         refusal("phone,days,note\n13700010000,1,\"oops\n13700010001,1,\n")
             .contains("Line 2 opens a quote")
     );
+    assert!(refusal(&" ".repeat(MAX_BYTES + 1)).contains("at most 2 MiB"));
     let full = format!("phone,days\n{}", "13700010000,1\n".repeat(MAX_ROWS));
     assert_eq!(rows(&full).len(), MAX_ROWS);
     assert!(refusal(&format!("{full}13700010000,1")).contains("at most 5000 rows"));

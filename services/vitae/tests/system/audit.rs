@@ -103,6 +103,8 @@ async fn a_payment_pays_one_order_and_no_more_than_it_goes_back() {
     let books = Books::after_buying("exports-10").await;
     let other = books.user.buy("exports-10").await;
     books.is_clean_again().await;
+    // A young payment that is not applied may yet be refunded.
+    books.sql("payment", "UPDATE settlements SET recorded_at = now() - interval '1 hour' WHERE payment_no = $payment").await;
     books
         .names(
             &["payment_applied_twice", "payment_unapplied"],

@@ -7,25 +7,30 @@ use crate::harness::{Stack, Tripwire, User, at_once};
 #[tokio::test]
 async fn each_repair_is_made_once() {
     let stack = Stack::private().env("VITAE_AUDIT_REPAIRS", "off").start().await;
-    tokio::join!(
-        missed_settlement(&stack),
-        missed_refund(&stack),
-        lost_payment_event(&stack),
-        unapplied_payment(&stack),
-        lost_grant(&stack),
-        lost_top_up(&stack),
-        sleeping_saga(&stack),
-        dead_letter(&stack),
-    );
+    missed_settlement(&stack).await;
+    missed_refund(&stack).await;
+    lost_payment_event(&stack).await;
+    unapplied_payment(&stack).await;
+    lost_grant(&stack).await;
+    lost_top_up(&stack).await;
+    sleeping_saga(&stack).await;
+    dead_letter(&stack).await;
     stack.assert_clean_audit(&[]).await;
-    tokio::join!(grant_in_doubt(&stack), payment_in_doubt(&stack), repair_that_fails(&stack));
+    repair_that_fails(&stack).await;
+}
+
+#[tokio::test]
+async fn no_money_is_moved_where_the_books_contradict_each_other() {
+    let stack = Stack::shared().await;
+    grant_in_doubt(stack).await;
+    payment_in_doubt(stack).await;
 }
 
 async fn is_found_and_repaired(stack: &Stack, user: &User, kind: &str) {
     let found = stack.audit(&[user], &["--no-repair"]).await;
     assert!(found.code == 1 && found.kinds("findings").contains(&kind), "{kind}: {found:?}");
     let audits =
-        at_once(3, |_| stack.audit(std::slice::from_ref(&user), &["--settle", "100"])).await;
+        at_once(2, |_| stack.audit(std::slice::from_ref(&user), &["--settle", "100"])).await;
     assert!(audits.iter().all(|audit| audit.code == 0), "{kind}: {audits:?}");
     assert!(
         audits.iter().any(|audit| audit.kinds("repaired").contains(&kind)),

@@ -93,23 +93,19 @@ async fn a_bulk_grant_that_is_killed_halfway_and_sent_again_grants_each_user_onc
         .iter()
         .fold("phone,exports\n".to_owned(), |file, user| format!("{file}{},10\n", user.phone));
     // From the sixth row on, a grant is given but its result is not stored: the worst moment to die.
-    let unrecorded = stack
-        .tripwire(
-            "audit.bulk_grant_rows",
-            "NEW.state = 'granted' AND NEW.line > 6",
-            "RAISE 'tripped'",
-        )
-        .await;
+    stack.sql("audit", "ALTER TABLE bulk_grant_rows ADD CONSTRAINT halfway CHECK (state = 'pending' OR line <= 6)").await;
     let id = send(&operator, "spring", &file).await.expect(202).text("id");
-    unrecorded.tripped().await;
     stack
         .count_reaches("audit", "SELECT count(*) FROM bulk_grant_rows WHERE state = 'granted'", 5)
         .await;
     assert_eq!(operator.get(&format!("/admin/bulk-grants/{id}")).await.json["pending"], 7);
-    assert!(
-        stack.count("entitlement", "SELECT count(*) FROM grants WHERE cause LIKE 'gift:%'").await
-            > 5
-    );
+    stack
+        .count_reaches(
+            "entitlement",
+            "SELECT least(count(*), 6) FROM grants WHERE cause LIKE 'gift:%'",
+            6,
+        )
+        .await;
 
     if Shape::under_test() == Shape::Cluster {
         stack.kill("audit").await;
@@ -120,7 +116,7 @@ async fn a_bulk_grant_that_is_killed_halfway_and_sent_again_grants_each_user_onc
     let accepted =
         async || Some(send(&operator, "spring", &file).await).filter(|answer| answer.status == 202);
     assert_eq!(eventually("the file to be taken again", accepted).await.text("id"), id);
-    unrecorded.remove().await;
+    stack.sql("audit", "ALTER TABLE bulk_grant_rows DROP CONSTRAINT halfway").await;
 
     assert_eq!(finished(&operator, &id).await, (json!(12), json!(0)));
     assert_eq!(exports_left(&users).await, [15; 12]);

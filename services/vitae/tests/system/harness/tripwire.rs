@@ -32,7 +32,11 @@ impl Stack {
     }
 
     pub async fn count_reaches(&self, service: &str, query: &str, wanted: i64) {
-        let reached = async || (self.count(service, query).await == wanted).then_some(());
+        let db = self.db(service).await;
+        let reached = async || {
+            let count: i64 = sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&db).await.unwrap();
+            (count == wanted).then_some(())
+        };
         eventually(&format!("{query} to give {wanted}"), reached).await;
     }
 }
