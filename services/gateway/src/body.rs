@@ -10,15 +10,12 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use tokio::time::timeout;
 use web::Problem;
 
-use crate::Settings;
-
 /// A client that is still sending when the connection closes sees a reset, and not the answer.
 const DRAIN: Duration = Duration::from_secs(1);
 
-pub async fn read(mut body: Body, settings: &Settings) -> Result<Bytes, Problem> {
-    let limit = settings.max_body_bytes;
+pub async fn read(mut body: Body, limit: usize, patience: Duration) -> Result<Bytes, Problem> {
     if body.size_hint().lower() <= limit as u64 {
-        match timeout(settings.request_timeout, Limited::new(&mut body, limit).collect()).await {
+        match timeout(patience, Limited::new(&mut body, limit).collect()).await {
             Ok(Ok(whole)) => return Ok(whole.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => {}
             Ok(Err(_)) => {

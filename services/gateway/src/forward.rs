@@ -38,6 +38,13 @@ enum Guard {
     Operator,
 }
 
+#[derive(Clone, Copy)]
+struct Route {
+    service: Service,
+    guard: Guard,
+    takes_file: bool,
+}
+
 pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
     let mut router = Router::new();
     for &(service, ref api) in apis {
@@ -47,10 +54,13 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
                 Some(_) => Guard::User,
                 None => Guard::Open,
             };
+            let bodies = operation["requestBody"]["content"].as_object();
+            let takes_file = guard != Guard::Open
+                && bodies.is_some_and(|kinds| !kinds.contains_key("application/json"));
+            let route = Route { service, guard, takes_file };
             let method = method.to_uppercase().parse::<Method>()?.try_into()?;
-            let handler = move |State(app), ConnectInfo(peer), request| {
-                forward(app, service, guard, peer, request)
-            };
+            let handler =
+                move |State(app), ConnectInfo(peer), request| forward(app, route, peer, request);
             router = router.route(path, on(method, handler));
         }
     }
@@ -59,8 +69,7 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
 
 async fn forward(
     app: App,
-    service: Service,
-    guard: Guard,
+    Route { service, guard, takes_file }: Route,
     peer: SocketAddr,
     request: Request,
 ) -> Result<Response, Problem> {
@@ -70,7 +79,9 @@ async fn forward(
     if let Some(limits) = &app.limits {
         limits.admit(head.uri.path(), claims.as_ref().map(|claims| claims.sub), address)?;
     }
-    let body = body::read(body, &app.settings).await?;
+    let limit =
+        if takes_file { app.settings.max_upload_bytes } else { app.settings.max_body_bytes };
+    let body = body::read(body, limit, app.settings.request_timeout).await?;
 
     head.headers = passed_on(&head.headers);
     head.headers

@@ -9,9 +9,13 @@ pub struct Settings {
     #[arg(long, env = "VITAE_TRUSTED_PROXIES", value_delimiter = ',', value_parser = parse_range)]
     pub trusted_proxies: Vec<IpNet>,
 
-    /// The largest request body.
+    /// The largest JSON body.
     #[arg(long, env = "VITAE_MAX_BODY_BYTES", default_value_t = 1 << 20)]
     pub max_body_bytes: usize,
+
+    /// The largest file that a signed-in user can upload.
+    #[arg(long, env = "VITAE_MAX_UPLOAD_BYTES", default_value_t = 10 << 20)]
+    pub max_upload_bytes: usize,
 
     /// Requests a second for each user, or each address when not signed in. Ten seconds' worth may come at once.
     #[arg(long, env = "VITAE_REQUESTS_PER_SECOND", default_value = "30")]

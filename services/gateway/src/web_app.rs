@@ -13,6 +13,9 @@ use crate::App;
 
 /// A miss below these is an error, and not a page of the app.
 const NOT_PAGES: [&str; 4] = ["api", "assets", "internal", "sandbox"];
+/// Share links, which search engines are told to keep out of.
+const UNLISTED: &str = "/r/";
+const NO_ROBOTS: &str = "noindex, nofollow";
 
 #[derive(rust_embed::Embed)]
 #[folder = "$WEB_DIST"]
@@ -38,8 +41,13 @@ pub async fn serve(State(app): State<App>, method: Method, uri: Uri) -> Result<R
         "no-cache"
     };
     let content_type = mime_guess::from_path(path).first_or_octet_stream();
-    Ok(([(header::CONTENT_TYPE, content_type.as_ref()), (header::CACHE_CONTROL, caching)], content)
-        .into_response())
+    let headers = [(header::CONTENT_TYPE, content_type.as_ref()), (header::CACHE_CONTROL, caching)];
+    if uri.path().starts_with(UNLISTED) {
+        let meta = format!(r#"<meta name="robots" content="{NO_ROBOTS}"></head>"#);
+        let page = String::from_utf8_lossy(&content).replacen("</head>", &meta, 1);
+        return Ok((headers, [("x-robots-tag", NO_ROBOTS)], page).into_response());
+    }
+    Ok((headers, content).into_response())
 }
 
 async fn read(app: &App, path: &str) -> Option<Cow<'static, [u8]>> {

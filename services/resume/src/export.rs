@@ -14,7 +14,7 @@ use crate::sheet::Sheet;
 use crate::store::{self, Resume};
 use crate::templates::Template;
 use crate::{App, docx, json_resume, markdown};
-use document::Document;
+use document::{Design, Document};
 
 const MAX_NAME_BYTES: usize = 180;
 
@@ -74,7 +74,7 @@ pub async fn export(
             Ok(json_resume::export(document, source.as_deref()).into())
         }
         Format::Docx => {
-            let write = async { docx::export(&Sheet::of(document)).map_err(Problem::internal) };
+            let write = async { docx::export(document).map_err(Problem::internal) };
             charged(peers, reservation(owner, resume)?, write).await
         }
         Format::Pdf => {
@@ -85,16 +85,21 @@ pub async fn export(
     }
 }
 
+/// Only what is printed counts: a new title or an edit to a hidden item is not charged again.
+pub fn content_hash(document: &Document) -> Result<String, Problem> {
+    let printed = document.printed();
+    let design = Design { reopenable: false, ..printed.design.clone() };
+    let content = serde_json::to_vec(&(design, &printed.basics.photo, Sheet::of(&printed)));
+    Ok(hex::encode(digest(&SHA256, &content.map_err(Problem::internal)?)))
+}
+
 fn reservation(user_id: UserId, resume: &Resume) -> Result<ReserveExport, Problem> {
     let template = Template::find(&resume.document.design.template).map_err(Problem::internal)?;
-    // Only what is printed counts: a new title or an edit to a hidden item is not charged again.
-    let printed = (template.id, Sheet::of(&resume.document));
-    let printed = serde_json::to_vec(&printed).map_err(Problem::internal)?;
     Ok(ReserveExport {
         reservation_id: Uuid::now_v7(),
         user_id,
         resume_id: resume.id,
-        content_hash: hex::encode(digest(&SHA256, &printed)),
+        content_hash: content_hash(&resume.document)?,
         premium: template.premium,
     })
 }

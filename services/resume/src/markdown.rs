@@ -11,8 +11,9 @@ pub fn export(sheet: &Sheet) -> String {
     blocks.extend(heading("#", &sheet.name));
     blocks.extend(sheet.headline.iter().map(text));
     blocks.push(contacts.collect::<Vec<_>>().join("\n"));
-    if let Some(summary) = &sheet.summary {
-        blocks.extend([format!("## {}", sheet.summary_heading), text(summary)]);
+    if sheet.summary.is_some() || !sheet.bullets.is_empty() {
+        blocks.push(format!("## {}", sheet.summary_heading));
+        push_text(&mut blocks, &sheet.summary, &sheet.bullets);
     }
     for section in &sheet.sections {
         blocks.extend(heading("##", &section.heading));
@@ -32,11 +33,19 @@ fn push_entry(blocks: &mut Vec<String>, entry: &Entry) {
     }
     blocks.extend(heading("###", &entry.title));
     blocks.push(row(&[&entry.subtitle, &entry.location, &entry.dates, &entry.url]));
-    blocks.extend(entry.summary.iter().map(text));
-    let bullets =
-        entry.bullets.iter().map(|line| format!("- {}", text(line).replace('\n', "\n  ")));
-    blocks.push(bullets.collect::<Vec<_>>().join("\n"));
+    push_text(blocks, &entry.summary, &entry.bullets);
+    for role in &entry.roles {
+        blocks.extend(heading("####", &role.title));
+        blocks.extend(role.dates.iter().map(text));
+        push_text(blocks, &role.summary, &role.bullets);
+    }
     blocks.extend(entry.keywords.iter().map(text));
+}
+
+fn push_text(blocks: &mut Vec<String>, summary: &Option<Line>, bullets: &[Line]) {
+    blocks.extend(summary.iter().map(text));
+    let bullets = bullets.iter().map(|line| format!("- {}", text(line).replace('\n', "\n  ")));
+    blocks.push(bullets.collect::<Vec<_>>().join("\n"));
 }
 
 fn heading(level: &str, line: &Option<Line>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Basics, Bullet, Document, Item, RichText, SCHEMA_VERSION};
+use crate::{Basics, Bullet, Document, Item, Photo, RichText, SCHEMA_VERSION};
 
 pub const MAX_BYTES: usize = 512 * 1024;
 const MAX_SECTIONS: usize = 40;
@@ -13,7 +13,6 @@ const MAX_LINE_CHARS: usize = 500;
 const MAX_URL_CHARS: usize = 2_000;
 const MAX_TEXT_CHARS: usize = 10_000;
 const MAX_NOTES_CHARS: usize = 50_000;
-const MAX_PHOTO_BASE64_BYTES: usize = 160 * 1024;
 const MAX_TOTAL_CHARS: usize = 150_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -94,8 +93,10 @@ impl<'a> Tally<'a> {
         }
         self.text("url", &basics.url, MAX_URL_CHARS)?;
         self.text("image", &basics.image, MAX_URL_CHARS)?;
-        let photo_bytes = basics.photo.as_ref().map_or(0, |photo| photo.jpeg.len());
-        at_most("photo", photo_bytes, MAX_PHOTO_BASE64_BYTES, "bytes")?;
+        if let Some(photo) = &basics.photo {
+            at_most("photo", photo.jpeg.len(), Photo::MAX_BASE64_BYTES, "bytes")?;
+            photo.open().map_err(|fault| Invalid::new("photo", fault))?;
+        }
         self.rich("summary", &basics.summary)?;
         self.bullets(&basics.bullets)?;
         self.list("profiles", &basics.profiles, MAX_PROFILES, |tally, profile| {

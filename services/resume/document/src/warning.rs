@@ -19,6 +19,12 @@ pub enum Code {
     PhotoNotFetched,
     NotPrinted,
     DateAsTyped,
+    UnplacedText,
+    KeptInNotes,
+    PhotoUnreadable,
+    TemplateReplaced,
+    UnreadCharacters,
+    DoesNotFit,
 }
 
 impl Warning {
@@ -29,13 +35,29 @@ impl Warning {
                 format!("No bundled font has these characters, so they print as boxes: {subject}")
             }
             Code::PhotoNotFetched => {
-                "The photo was not fetched: addresses in a resume are never opened, and the \
-                 templates print no photo."
+                "The photo was not fetched: addresses in a resume are never opened. Upload it instead."
                     .into()
             }
+            Code::DoesNotFit => format!(
+                "Even at its tightest the resume does not fit, so it keeps its {subject} pages. Shorten or hide something."
+            ),
             Code::NotPrinted => {
                 format!("`{subject}` is not printed. It is kept for JSON Resume exports.")
             }
+            Code::KeptInNotes => {
+                format!("This text fits no field, so it is kept in the private notes: {subject}")
+            }
+            Code::PhotoUnreadable => format!("The photo in the file was left out: {subject}."),
+            Code::TemplateReplaced => {
+                format!("The template `{subject}` is not available here, so another is used.")
+            }
+            Code::UnplacedText => {
+                format!("This text fits no field, so it is kept in the last section: {subject}")
+            }
+            Code::UnreadCharacters => format!(
+                "The PDF does not say what {subject} of its characters or icons are. Compare the \
+                 result with the original."
+            ),
             Code::DateAsTyped => format!(
                 "The date “{subject}” prints as typed. Write it like 2021-06 to have it formatted."
             ),

@@ -1,35 +1,77 @@
 //! The paragraphs of the document. Their looks are all in `parts/styles.xml`.
 
-use crate::sheet::{Entry, Line, Sheet};
+use document::SectionKind;
+
+use crate::sheet::{Block, Entry, Line, Sheet};
 
 #[derive(Default)]
 pub struct Body {
     pub xml: String,
     /// Link targets; the text refers to each by its index.
     pub links: Vec<String>,
+    next_starts_page: bool,
 }
 
 impl Body {
-    pub fn of(sheet: &Sheet) -> Self {
+    /// A letter comes first if its section does, and otherwise last.
+    pub fn of(sheet: &Sheet, photo: &str) -> Self {
+        let is_letter = |block: &&Block| block.kind == SectionKind::Letter;
+        let (before, rest) =
+            sheet.sections.split_at(sheet.sections.iter().take_while(is_letter).count());
         let mut body = Self::default();
-        body.paragraph("Title", &sheet.name);
-        body.paragraph("Subtitle", &sheet.headline);
-        let contacts: Vec<_> = (sheet.contacts.iter())
-            .map(|contact| body.joined(" ", [contact.label.as_ref(), Some(&contact.value)]))
-            .collect();
-        body.push("Contact", &contacts.join(&run("", "  ·  ")));
-        if sheet.summary.is_some() {
+        before.iter().for_each(|letter| body.letter(sheet, letter));
+        body.push("Contact", photo);
+        body.letterhead(sheet);
+        if sheet.summary.is_some() || !sheet.bullets.is_empty() {
             body.push("Heading1", &run("", sheet.summary_heading));
             body.paragraph("Normal", &sheet.summary);
+            body.bullets(&sheet.bullets);
         }
-        for section in &sheet.sections {
+        for section in rest.iter().filter(|block| !is_letter(block)) {
+            body.next_starts_page |= section.starts_page;
             body.paragraph("Heading1", &section.heading);
             section.entries.iter().for_each(|entry| body.entry(entry));
         }
+        rest.iter().filter(is_letter).for_each(|letter| body.letter(sheet, letter));
         body
     }
 
+    fn letterhead(&mut self, sheet: &Sheet) {
+        self.paragraph("Title", &sheet.name);
+        self.paragraph("Subtitle", &sheet.headline);
+        let contacts: Vec<_> = (sheet.contacts.iter())
+            .map(|contact| self.joined(" ", [contact.label.as_ref(), Some(&contact.value)]))
+            .collect();
+        self.push("Contact", &contacts.join(&run("", "  ·  ")));
+    }
+
+    fn letter(&mut self, sheet: &Sheet, letter: &Block) {
+        self.next_starts_page = !self.xml.is_empty();
+        self.letterhead(sheet);
+        if letter.titled {
+            self.paragraph("Heading1", &letter.heading);
+        }
+        for part in &letter.entries {
+            self.paragraph("Letter", &part.dates);
+            let lines = part.organization_first.iter().chain(&part.location).chain(&part.url);
+            let address: Vec<_> = lines.map(|line| self.runs(line, "")).collect();
+            self.push("Letter", &address.join(&run("", "\n")));
+            self.paragraph("Letter", &part.summary);
+            self.bullets(&part.bullets);
+            self.paragraph("Normal", &part.keywords);
+        }
+        self.next_starts_page = true;
+    }
+
+    fn bullets(&mut self, bullets: &[Line]) {
+        for bullet in bullets {
+            let runs = self.runs(bullet, "");
+            self.push("ListBullet", &runs);
+        }
+    }
+
     fn entry(&mut self, entry: &Entry) {
+        self.next_starts_page |= entry.starts_page;
         if entry.brief {
             let title = entry.title.iter().map(|title| self.runs(title, "Strong")).collect();
             let rest = self.joined(" · ", [entry.subtitle.as_ref(), entry.keywords.as_ref()]);
@@ -46,9 +88,11 @@ impl Body {
             &entry.location,
         );
         self.paragraph("Normal", &entry.summary);
-        for bullet in &entry.bullets {
-            let runs = self.runs(bullet, "");
-            self.push("ListBullet", &runs);
+        self.bullets(&entry.bullets);
+        for role in &entry.roles {
+            self.row("Heading3", &role.title, &role.dates);
+            self.paragraph("Normal", &role.summary);
+            self.bullets(&role.bullets);
         }
         self.paragraph("Normal", &entry.keywords);
         self.paragraph("Normal", &entry.url);
@@ -70,7 +114,13 @@ impl Body {
 
     fn push(&mut self, style: &str, runs: &str) {
         if !runs.is_empty() {
-            self.xml += &format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{runs}</w:p>"#);
+            let page = if std::mem::take(&mut self.next_starts_page) {
+                "<w:pageBreakBefore/>"
+            } else {
+                ""
+            };
+            self.xml +=
+                &format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/>{page}</w:pPr>{runs}</w:p>"#);
         }
     }
 
@@ -87,7 +137,11 @@ impl Body {
                 (_, None) => format!(r#"<w:rStyle w:val="{style}"/>"#),
                 (_, Some(_)) => r#"<w:rStyle w:val="Hyperlink"/>"#.into(),
             };
-            let flags = [(part.bold, "<w:b/><w:bCs/>"), (part.italic, "<w:i/><w:iCs/>")];
+            let flags = [
+                (part.bold, "<w:b/><w:bCs/>"),
+                (part.italic, "<w:i/><w:iCs/>"),
+                (line.rtl, "<w:rtl/>"),
+            ];
             format.extend(flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)));
             let text = run(&format, &part.text);
             if let Some(target) = &part.link {

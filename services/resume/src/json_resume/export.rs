@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, CUSTOM_SECTIONS, START};
 use super::import::{BASICS, LOCATION, ROOT, Unplaced, import};
 use super::object::is_blank;
-use document::{Basics, Date, Document, Item, SectionKind, link_target};
+use document::{Basics, Date, Document, Item, Role, SectionKind, link_target};
 
 /// `source` is the file that the document was imported from, if it was.
 pub fn export(document: &Document, source: Option<&str>) -> String {
@@ -24,11 +24,11 @@ impl Writer<'_> {
         let document = document.visible();
         let mut root = json!({ "basics": self.basics(&document.basics) });
         for section in &document.sections {
-            let items = section.items.iter().map(|item| self.item(section.kind, item));
+            let items =
+                section.items.iter().flat_map(positions).map(|item| self.item(section.kind, &item));
             let (key, entries) = match section.kind {
-                SectionKind::Custom => {
-                    let custom =
-                        json!({ "title": section.title, "items": Value::from_iter(items) });
+                SectionKind::Custom | SectionKind::Letter => {
+                    let custom = json!({ "title": section.heading(document.language), "items": Value::from_iter(items) });
                     (CUSTOM_SECTIONS, vec![self.object(&section.id, custom)])
                 }
                 kind => (kind.key(), items.collect()),
@@ -49,13 +49,18 @@ impl Writer<'_> {
         });
         let profiles = basics.profiles.iter().map(|p| {
             let profile =
-                json!({ "network": p.network, "username": p.username, "url": uri(&p.url) });
+                json!({ "network": p.network, "username": p.username, url_key(&p.url): uri(&p.url) });
             self.object(&p.id, profile)
         });
+        let photo =
+            basics.photo.as_ref().map(|photo| format!("data:image/jpeg;base64,{}", photo.jpeg));
+        let bullets = basics.bullets.iter().map(|bullet| format!("\n• {}", bullet.text.plain()));
+        let summary: String = [basics.summary.plain()].into_iter().chain(bullets).collect();
         let basics = json!({
-            "name": basics.name, "label": basics.headline, "image": basics.image,
-            "email": basics.email, "phone": basics.phone, "url": uri(&basics.url),
-            "summary": basics.summary.plain(),
+            "name": basics.name, "label": basics.headline, "image": photo.as_ref().unwrap_or(&basics.image),
+            email_key(&basics.email): basics.email, "phone": basics.phone,
+            url_key(&basics.url): uri(&basics.url),
+            "summary": summary.trim_start_matches('\n'),
             "location": self.object(LOCATION, location),
             "profiles": Value::from_iter(profiles.filter(|profile| !is_blank(profile))),
         });
@@ -71,7 +76,7 @@ impl Writer<'_> {
         let mut entry = json!({
             keys.title[0]: item.title, keys.organization[0]: item.organization,
             keys.detail[0]: detail, keys.note[0]: item.note,
-            "location": item.location, "url": uri(&item.url),
+            "location": item.location, url_key(&item.url): uri(&item.url),
         });
         for (names, typed) in [(START, &item.start), (keys.end, &item.end)] {
             match Date::parse(typed) {
@@ -98,7 +103,46 @@ impl Writer<'_> {
     }
 }
 
-/// The schema wants a scheme, which people leave out.
+/// JSON Resume has one position an entry, so each role at an employer becomes an entry of its own.
+fn positions(item: &Item) -> Vec<Item> {
+    let own = Item { roles: Vec::new(), ..item.clone() };
+    let Item { organization, location, url, detail, .. } = own.clone();
+    let employer = Item { organization, location, url, detail, ..Item::default() };
+    let roles = item.roles.iter().cloned().map(
+        |Role { id, title, start, end, summary, bullets, .. }| Item {
+            id,
+            title,
+            start,
+            end,
+            summary,
+            bullets,
+            ..employer.clone()
+        },
+    );
+    // The roles' dates span the employer's, so those alone need no entry.
+    let undated =
+        Item { id: String::new(), start: String::new(), end: String::new(), ..own.clone() };
+    let says_more = item.roles.is_empty() || undated != employer;
+    says_more.then_some(own).into_iter().chain(roles).collect()
+}
+
+/// The schema wants a scheme and no spaces or accents, which people do not type that way.
 fn uri(typed: &str) -> String {
-    link_target(typed).filter(|_| !typed.contains("://")).unwrap_or_else(|| typed.into())
+    let is_uri = typed.contains("://") && typed.chars().all(|c| c.is_ascii_graphic());
+    link_target(typed).filter(|_| !is_uri).unwrap_or_else(|| typed.into())
+}
+
+/// What the schema would refuse under the usual key goes under one of its own.
+fn url_key(typed: &str) -> &'static str {
+    if link_target(typed).is_some() { "url" } else { "urlText" }
+}
+
+fn email_key(typed: &str) -> &'static str {
+    let is_part = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_graphic() && !"@,;<>()".contains(c))
+    };
+    let is_address = typed
+        .split_once('@')
+        .is_some_and(|(name, host)| is_part(name) && is_part(host) && host.contains('.'));
+    if is_address { "email" } else { "emailText" }
 }

@@ -17,7 +17,7 @@ pub struct Keys {
 pub type Names = &'static [&'static str];
 
 pub const START: Names = &["startDate", "startDateText", "start"];
-pub const URL: Names = &["url", "website", "link"];
+pub const URL: Names = &["url", "urlText", "website", "link"];
 /// JSON Resume allows added keys, and has no section for what a person names themselves.
 pub const CUSTOM_SECTIONS: &str = "customSections";
 

@@ -73,7 +73,7 @@ impl Reader {
         let basics = Basics {
             name: from.text(&["name"]),
             headline: from.text(&["label", "headline"]),
-            email: from.joined(&["email"], ", "),
+            email: from.joined(&["email", "emailText"], ", "),
             phone: from.joined(&["phone"], ", "),
             url: from.joined(URL, " "),
             // A photo pasted in as a `data:` address stays in the source file alone.

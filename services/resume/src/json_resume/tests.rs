@@ -158,3 +158,19 @@ fn a_refusal_names_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn roles_become_entries_and_what_the_schema_refuses_gets_a_key_of_its_own() {
+    let roles =
+        json!([{"id": "r1", "title": "Lead", "start": "2022"}, {"id": "r2", "title": "Engineer"}]);
+    let document = json!({
+        "basics": {"email": "ask me", "url": "on request"},
+        "sections": [{"id": "w", "kind": "work", "items": [{"id": "w1", "organization": "Mill", "roles": roles}]}],
+    });
+    let exported = super::export(&serde_json::from_value(document).unwrap(), None);
+    let work = json!([{"position": "Lead", "name": "Mill", "startDate": "2022"}, {"position": "Engineer", "name": "Mill"}]);
+    let expected =
+        json!({"basics": {"emailText": "ask me", "urlText": "on request"}, "work": work});
+    assert_eq!(serde_json::from_str::<Value>(&exported).unwrap(), expected);
+    assert_eq!(read(&expected).basics.email, "ask me");
+}

@@ -5,7 +5,13 @@
 
 mod child;
 mod clusters;
+mod fit;
+mod job;
+mod photo;
 mod pool;
+mod reading;
+mod regions;
+mod task;
 #[cfg(test)]
 mod tests;
 mod typeset;
@@ -16,31 +22,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use child::run_renderer;
+pub use fit::Density;
+pub use job::{Job, Output};
+pub use photo::prepare_photo;
 pub use pool::{Limits, Pool};
+pub use reading::read_file;
+use task::Task;
 pub use worker::Program;
 
-use crate::sheet::Sheet;
-use crate::templates::Template;
-use document::Document;
 use document::warning::Warning;
-
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    /// Typst source, always one of the program's own files.
-    pub template: String,
-    /// The JSON that it prints.
-    pub sheet: String,
-    pub output: Output,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Output {
-    Pdf,
-    /// The same layout as SVG, but for the pages whose hash is listed.
-    Pages {
-        known: Vec<String>,
-    },
-}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Rendered {
@@ -48,6 +38,8 @@ pub struct Rendered {
     pub pdf: Vec<u8>,
     pub pages: Vec<Page>,
     pub warnings: Vec<Warning>,
+    /// What it took to fit the pages asked for, if the design's own did not.
+    pub fitted: Option<Density>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -60,6 +52,7 @@ pub struct Page {
     /// Null when the caller said that it has this page.
     #[schema(required)]
     pub svg: Option<String>,
+    pub fields: Vec<regions::Region>,
 }
 
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
@@ -72,18 +65,10 @@ pub enum RenderError {
     TooSlow,
     #[error("laying out the resume took more memory than the limit; shorten it")]
     TooBig,
+    #[error("the photo cannot be used: {0}")]
+    BadPhoto(String),
     #[error("the renderer failed: {0}")]
     Failed(String),
-}
-
-impl Job {
-    pub fn new(document: &Document, output: Output) -> Result<Self, RenderError> {
-        let sheet = serde_json::to_string(&Sheet::of(document));
-        let sheet = sheet.map_err(|error| RenderError::Failed(error.to_string()))?;
-        let template = Template::find(&document.design.template);
-        let template = template.map_err(|error| RenderError::Failed(error.to_string()))?;
-        Ok(Self { template: template.source.into(), sheet, output })
-    }
 }
 
 mod as_base64 {

@@ -10,6 +10,7 @@ use typst_layout::PagedDocument;
 use typst_pdf::PdfOptions;
 use typst_svg::SvgOptions;
 
+use super::regions::Finder;
 use super::world::Sandbox;
 use super::{Job, Output, Page, RenderError, Rendered, clusters};
 use document::warning::{Code, Warning};
@@ -17,8 +18,20 @@ use document::warning::{Code, Warning};
 pub const MAX_PAGES: usize = 50;
 
 pub fn run(job: &Job) -> Result<Rendered, RenderError> {
-    let document = lay_out(&job.template, &job.sheet)?;
+    super::photo::check(&job.photo)?;
     let mut rendered = Rendered::default();
+    let mut document = lay_out(job, &job.sheet)?;
+    if let Some(fit) = job.fit.as_ref().filter(|fit| document.pages().len() > fit.pages) {
+        let within =
+            |sheet: &str| Ok(Some(lay_out(job, sheet)?).filter(|it| it.pages().len() <= fit.pages));
+        match fit.search(within)? {
+            Some((density, tightened)) => (rendered.fitted, document) = (Some(density), tightened),
+            // Small print that still overflows helps no one, so the design stays as it is.
+            None => rendered
+                .warnings
+                .push(Warning::new(Code::DoesNotFit, &document.pages().len().to_string())),
+        }
+    }
     rendered.warnings.extend(missing_characters(&document));
     match &job.output {
         Output::Pdf => {
@@ -28,14 +41,16 @@ pub fn run(job: &Job) -> Result<Rendered, RenderError> {
                 typst_pdf::pdf(&clusters::for_extraction(&document), &options).map_err(failed)?;
         }
         Output::Pages { known } => {
-            rendered.pages = document.pages().iter().map(|page| draw(page, known)).collect();
+            let mut finder = Finder::default();
+            rendered.pages =
+                document.pages().iter().map(|page| draw(page, known, &mut finder)).collect();
         }
     }
     Ok(rendered)
 }
 
-pub fn lay_out(template: &str, sheet: &str) -> Result<PagedDocument, RenderError> {
-    let world = Sandbox::new(template, sheet)?;
+pub fn lay_out(job: &Job, sheet: &str) -> Result<PagedDocument, RenderError> {
+    let world = Sandbox::new(job, sheet)?;
     let document: PagedDocument = typst::compile(&world).output.map_err(failed)?;
     match document.pages().len() {
         ..=MAX_PAGES => Ok(document),
@@ -48,11 +63,17 @@ fn failed(errors: EcoVec<SourceDiagnostic>) -> RenderError {
     RenderError::Failed(messages.join("; "))
 }
 
-fn draw(page: &typst_layout::Page, known: &[String]) -> Page {
+fn draw(page: &typst_layout::Page, known: &[String], finder: &mut Finder) -> Page {
     let svg = typst_svg::svg(page, &SvgOptions::default());
     let hash = format!("{:032x}", typst::utils::hash128(&svg));
     let (width, height) = (page.frame.width().to_pt(), page.frame.height().to_pt());
-    Page { svg: (!known.contains(&hash)).then_some(svg), hash, width, height }
+    Page {
+        svg: (!known.contains(&hash)).then_some(svg),
+        fields: finder.on_page(&page.frame),
+        hash,
+        width,
+        height,
+    }
 }
 
 fn missing_characters(document: &PagedDocument) -> Option<Warning> {

@@ -1,4 +1,4 @@
-//! All that a template can reach: itself, `common.typ`, `resume.json` and the bundled fonts.
+//! All that a template can reach: itself, the job's own files and the bundled fonts.
 //! There is no file system, package, network or clock behind it.
 
 use std::sync::LazyLock;
@@ -10,7 +10,12 @@ use typst::text::{Font, FontBook};
 use typst::utils::LazyHash;
 use typst::{Library, LibraryExt, World};
 
-use super::RenderError;
+use super::{Job, RenderError};
+
+/// Takes no room, so the PDF keeps the preview's layout.
+const ATTACH_SOURCE: &str = r#"
+#pdf.attach("vitae-resume.json", relationship: "source", mime-type: "application/json",
+  description: "This resume, for editing in Vitae")"#;
 
 static LIBRARY: LazyLock<LazyHash<Library>> = LazyLock::new(|| LazyHash::new(Library::default()));
 static FONTS: LazyLock<Vec<Font>> =
@@ -20,17 +25,22 @@ static BOOK: LazyLock<LazyHash<FontBook>> =
 
 pub struct Sandbox {
     template: Source,
-    common: Source,
-    sheet: (FileId, Bytes),
+    files: [(FileId, Bytes); 3],
 }
 
 impl Sandbox {
-    pub fn new(template: &str, sheet: &str) -> Result<Self, RenderError> {
-        let common = include_str!("../../templates/common.typ");
+    pub fn new(job: &Job, sheet: &str) -> Result<Self, RenderError> {
+        let attachment = if job.source.is_some() { ATTACH_SOURCE } else { "" };
         Ok(Self {
-            template: Source::new(file_id("template.typ")?, template.into()),
-            common: Source::new(file_id("common.typ")?, common.into()),
-            sheet: (file_id("resume.json")?, Bytes::from_string(sheet.to_owned())),
+            template: Source::new(file_id("template.typ")?, job.template.clone() + attachment),
+            files: [
+                (file_id("resume.json")?, Bytes::from_string(sheet.to_owned())),
+                (file_id("photo.jpg")?, Bytes::new(job.photo.clone())),
+                (
+                    file_id("vitae-resume.json")?,
+                    Bytes::from_string(job.source.clone().unwrap_or_default()),
+                ),
+            ],
         })
     }
 }
@@ -54,13 +64,12 @@ impl World for Sandbox {
     }
 
     fn source(&self, id: FileId) -> FileResult<Source> {
-        let found = [&self.template, &self.common].into_iter().find(|source| source.id() == id);
-        found.cloned().ok_or(FileError::AccessDenied)
+        (id == self.template.id()).then(|| self.template.clone()).ok_or(FileError::AccessDenied)
     }
 
     fn file(&self, id: FileId) -> FileResult<Bytes> {
-        let (sheet_id, sheet) = &self.sheet;
-        (id == *sheet_id).then(|| sheet.clone()).ok_or(FileError::AccessDenied)
+        let found = self.files.iter().find(|(own, _)| *own == id);
+        found.map(|(_, bytes)| bytes.clone()).ok_or(FileError::AccessDenied)
     }
 
     fn font(&self, index: usize) -> Option<Font> {

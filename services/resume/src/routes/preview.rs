@@ -30,6 +30,9 @@ pub struct ResumePreviewRequest {
 pub struct ResumePreview {
     pages: Vec<render::Page>,
     warnings: Vec<Warning>,
+    /// What `design.fit_pages` tightened the design to; null if it did not.
+    #[schema(required)]
+    fitted: Option<render::Density>,
 }
 
 /// Preview a document
@@ -51,5 +54,9 @@ pub async fn preview_resume(
     let ticket = app.renderers.admit_preview()?;
     let job = Job::new(&request.document, Output::Pages { known: request.known_pages })?;
     let rendered = ticket.render(job).await?;
-    Ok(Json(ResumePreview { pages: rendered.pages, warnings: rendered.warnings }))
+    Ok(Json(ResumePreview {
+        pages: rendered.pages,
+        warnings: rendered.warnings,
+        fitted: rendered.fitted,
+    }))
 }

@@ -81,7 +81,8 @@ pub async fn start(
         .route(ReplayEvent::PATH, post(replay_event))
         .route(RedeliverEvent::PATH, post(redeliver_event))
         .with_state(platform.clone());
-    let body_limit = DefaultBodyLimit::max(settings.gateway.max_body_bytes);
+    // The gateway has limited each body already.
+    let body_limit = DefaultBodyLimit::disable();
     Ok(router.merge(common).layer(body_limit).layer(from_fn(web::request_id::serve_detached)))
 }
 

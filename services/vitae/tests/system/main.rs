@@ -5,26 +5,31 @@
 // Clippy allows `unwrap` in a test, but does not see the helpers here as tests.
 #![allow(clippy::unwrap_used)]
 
+mod accounts;
+mod architecture;
 mod audit;
 mod audit_repairs;
 mod audit_runs;
 mod bulk_grants;
 mod compose;
 mod console;
+mod events;
 mod exports;
+mod gateway;
 mod harness;
 mod lifecycle;
 mod notifications;
+mod offers;
+mod order_tokens;
 mod payment_calls;
 mod provider_refunds;
 mod providers;
 mod purchase;
-mod sandbox_clients;
+mod refunds;
 mod render_command;
 mod resumes;
-mod accounts;
-mod architecture;
-mod gateway;
-mod order_tokens;
+mod sandbox_clients;
 mod secrets;
 mod settings;
+mod steps;
+mod wallet;

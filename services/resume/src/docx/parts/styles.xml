@@ -2,10 +2,10 @@
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:docDefaults>
     <w:rPrDefault><w:rPr>
-      <w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="Microsoft YaHei" w:cs="Arial"/>
-      <w:sz w:val="21"/><w:szCs w:val="21"/><w:lang w:val="en-US" w:eastAsia="zh-CN"/>
+      <w:rFonts w:ascii="{font}" w:hAnsi="{font}" w:eastAsia="{east_asian_font}" w:cs="Arial"/>
+      <w:sz w:val="{half_points}"/><w:szCs w:val="{half_points}"/><w:lang {languages}/>
     </w:rPr></w:rPrDefault>
-    <w:pPrDefault><w:pPr><w:widowControl/><w:spacing w:after="30"/></w:pPr></w:pPrDefault>
+    <w:pPrDefault><w:pPr><w:widowControl/>{direction}<w:spacing w:after="{gap}"/></w:pPr></w:pPrDefault>
   </w:docDefaults>
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
   <w:style w:type="paragraph" w:styleId="Title">
@@ -34,7 +34,15 @@
       <w:keepNext/><w:tabs><w:tab w:val="right" w:pos="{text_width}"/></w:tabs>
       <w:spacing w:before="100" w:after="0"/><w:outlineLvl w:val="1"/>
     </w:pPr>
-    <w:rPr><w:b/><w:sz w:val="22"/></w:rPr>
+    <w:rPr><w:b/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading3">
+    <w:name w:val="heading 3"/><w:basedOn w:val="Heading2"/><w:next w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="50" w:after="0"/><w:outlineLvl w:val="2"/></w:pPr>
+    <w:rPr><w:b w:val="0"/><w:i/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Letter">
+    <w:name w:val="Letter"/><w:basedOn w:val="Normal"/><w:pPr><w:spacing w:before="240" w:after="120"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="EntryDetail">
     <w:name w:val="Entry Detail"/><w:basedOn w:val="Normal"/>

@@ -1,9 +1,14 @@
 //! Each template's PDF, as Poppler reads it.
 
+mod design;
+mod languages;
 mod pages;
+mod preview;
 mod processes;
 mod receipt;
+mod reopening;
 mod text;
+mod versions;
 
 use std::process::Command;
 
@@ -24,6 +29,11 @@ struct Pdf {
 
 fn imported(json_resume: Value) -> Document {
     json_resume::import(json_resume.to_string().as_bytes()).unwrap().document
+}
+
+/// Uses every field. The released versions are pinned to it, so it never changes.
+fn specimen() -> Document {
+    serde_json::from_str(include_str!("specimen.json")).unwrap()
 }
 
 fn render(document: &Document, output: Output) -> Rendered {
