@@ -95,6 +95,8 @@ test("two tabs: a save in one leaves the other's draft alone", async ({ user }) 
   const me = await clash(user);
   await headline(user).fill("The first tab again");
   await user.saved();
+  // Checked before the reload, which would write the draft again as a crash would not.
+  expect(await user.page.evaluate(() => JSON.stringify(localStorage))).toContain("From the second tab");
   me.page.on("dialog", (dialog) => void dialog.accept());
   await me.page.reload();
   await expect(me.text(me.t("save.clash"))).toBeVisible();

@@ -57,7 +57,7 @@ test("sign up, write, import, pay, and download a PDF", async ({ visitor: me, pa
   await test.step("buy a membership", async () => {
     await me.buyButton(t("products.month")).click();
     await me.pay();
-    await expect(me.text(t("account.memberUntil", { date: "" }))).toBeVisible();
+    await expect(me.membership()).toBeVisible();
     // 5 to begin with, 1 spent, 50 bought.
     await expect(me.text(t("common.exportsLeft", { count: 54 }))).toBeVisible();
   });

@@ -61,11 +61,11 @@ test("every page fits the screen, names the sandbox and passes axe", async ({
   await me.buyButton(t("products.year")).click();
   await inspect("checkout", me.button(t(isMobile ? "checkout.wechat_h5.go" : "sandbox.pay")));
   await me.pay();
-  await inspect("paid", me.text(t("account.memberUntil", { date: "" })));
+  await inspect("paid", me.membership());
   await me.link(t("nav.orders")).click();
   await inspect("orders", page.getByRole("link", { name: t("products.year") }));
   await me.link(t("nav.wallet")).click();
   await inspect("wallet", me.heading(t("wallet.empty")));
   await me.link(t("nav.account")).click();
-  await inspect("account", me.text(t("account.memberUntil", { date: "" })));
+  await inspect("account", me.membership());
 });

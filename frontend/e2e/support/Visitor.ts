@@ -21,6 +21,7 @@ export class Visitor {
   input = (name: string) => this.page.getByRole("textbox", { name, exact: true });
   text = (text: string) => this.page.getByText(text);
   firstPage = () => this.page.getByAltText(this.t("editor.page", { number: 1 }));
+  membership = () => this.page.getByRole("definition").getByText(this.t("account.memberUntil", { date: "" }));
 
   async signUp() {
     await this.input(this.t("auth.phone")).fill(this.phone);

@@ -6,6 +6,7 @@ import { Link } from "react-router";
 import { answer, api } from "../api/client";
 import { slugOf, statusOf } from "../api/problem";
 import { entitlementsQuery } from "../api/queries";
+import { saveFile } from "../api/saveFile";
 import { useAction, useIntents } from "../api/useAction";
 import { describeError } from "../i18n/describe";
 import { Button } from "../ui/Button";
@@ -23,20 +24,14 @@ const FORMATS = [
 type Format = (typeof FORMATS)[number][0];
 
 async function download(id: string, format: Format, key: string) {
-  const { data, headers } = await answer(
+  const file = await answer(
     api.POST("/api/v1/resumes/{id}/exports", {
       params: { path: { id }, header: { "Idempotency-Key": key } },
       body: { format },
       parseAs: "blob",
     }),
   );
-  const name = /filename\*=UTF-8''([^;]+)/i.exec(headers.get("Content-Disposition") ?? "")?.[1];
-  const link = document.createElement("a");
-  link.download = decodeURIComponent(name ?? "resume");
-  link.href = URL.createObjectURL(data);
-  link.click();
-  // Safari reads the file only after its own prompt has been answered.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(file);
 }
 
 export function ExportMenu({ id, autosave }: { id: string; autosave: Autosave }) {
