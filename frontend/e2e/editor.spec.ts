@@ -95,7 +95,7 @@ test("the resume's language sets its headings, whatever the app's is", async ({ 
   await me.button(me.t("addEntry.work")).click();
   await page.keyboard.type("Baker");
   await me.button(me.t("editor.design")).click();
-  await page.getByRole("radio", { name: "中文" }).check();
+  await page.getByLabel(me.t("design.language")).selectOption("zh");
   expect((await me.download("pdf")).text).toContain("工作经历");
   const word = await me.download("docx");
   expect(word.name).toMatch(/\.docx$/);

@@ -11,6 +11,7 @@ import { useSignedIn } from "../session/session";
 import { IconButton } from "../ui/Button";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Loading } from "../ui/states";
+import { PreviewPage } from "./PreviewPage";
 
 const PAUSE_MS = 250;
 const RETRY_MS = 5000;
@@ -49,16 +50,9 @@ export function Preview({ document }: { document: ResumeDocument }) {
             <Warnings warnings={layout.warnings} />
           </Notice>
         )}
-        {layout?.pages.map(({ src, width, height }, index) => (
+        {layout?.pages.map((page, index) => (
           // Keyed by place: the browser then shows the old picture until the new one is ready.
-          <img
-            key={index}
-            className="sheet"
-            src={src}
-            width={width}
-            height={height}
-            alt={t("editor.page", { number: index + 1 })}
-          />
+          <PreviewPage key={index} page={page} alt={t("editor.page", { number: index + 1 })} />
         ))}
         {!layout && !error && (
           <div className="sheet blank">
@@ -69,6 +63,7 @@ export function Preview({ document }: { document: ResumeDocument }) {
       {layout && (
         <div className="preview-tools">
           {t("editor.pages", { count: layout.pages.length })}
+          {layout.fitted && ` · ${t("studio.fitted", { percent: layout.fitted.text_percent })}`}
           <IconButton
             icon={zoomed ? ZoomOut : ZoomIn}
             label={t(zoomed ? "editor.zoomOut" : "editor.zoomIn")}

@@ -1,4 +1,7 @@
+import { checks } from "../checks/en";
 import { billing, billingProblems } from "./billing.en";
+import { library, libraryProblems } from "./library.en";
+import { studio } from "./studio.en";
 
 export const en = {
   common: {
@@ -89,7 +92,9 @@ export const en = {
     deleteTitle: "Delete “{{name}}”?",
     deleteText: "This cannot be undone. Files you have downloaded are not affected.",
   },
+  checks,
   editor: {
+    checks: "Checks",
     back: "Back to your resumes",
     name: "Name of this resume",
     content: "Content",
@@ -176,6 +181,7 @@ export const en = {
     unlink: "Remove link",
   },
   kinds: {
+    letter: "Cover letter",
     work: "Experience",
     education: "Education",
     projects: "Projects",
@@ -190,6 +196,7 @@ export const en = {
     custom: "Other",
   },
   addEntry: {
+    letter: "Add a letter",
     work: "Add a job",
     education: "Add a school",
     projects: "Add a project",
@@ -204,6 +211,10 @@ export const en = {
     custom: "Add an entry",
   },
   fields: {
+    company: "Company",
+    addressee: "Addressed to",
+    subject: "Subject",
+    letterText: "Letter",
     title: "Title",
     organization: "Organisation",
     detail: "Detail",
@@ -277,7 +288,9 @@ export const en = {
     failed: "The download did not work",
     keepWriting: "Keep writing",
   },
+  studio,
   ...billing,
+  ...library,
   account: {
     plan: "Your plan",
     details: "Sign-in",
@@ -299,6 +312,7 @@ export const en = {
   },
   problems: {
     ...billingProblems,
+    ...libraryProblems,
     offline: "Vitae cannot be reached. Check your connection and try again.",
     unavailable: "Vitae is not answering just now. Try again in a moment.",
     internal: "Something went wrong on our side (reference {{requestId}}).",
@@ -324,7 +338,10 @@ export const en = {
   },
   warnings: {
     "missing-characters": "These characters have no font, and print as boxes: {{subject}}",
-    "photo-not-fetched": "The photo link is kept, but photos are not printed: {{subject}}",
+    "photo-not-fetched":
+      "A photo’s link is never opened. Upload the photo in the editor instead: {{subject}}",
+    "does-not-fit":
+      "Even at its tightest the resume does not fit, so it keeps its {{subject}} pages. Shorten or hide something.",
     "not-printed": "“{{subject}}” has no place on the page. It is kept for JSON Resume exports.",
     "date-as-typed": "“{{subject}}” is not a clear date, so it prints as typed.",
   },

@@ -1,4 +1,7 @@
+import { checks } from "../checks/zh";
 import { billing, billingProblems } from "./billing.zh";
+import { library, libraryProblems } from "./library.zh";
+import { studio } from "./studio.zh";
 import type { en } from "./en";
 
 /** Every English key but the singulars, which Chinese does not have. */
@@ -94,7 +97,9 @@ export const zh: Translated<typeof en> = {
     deleteTitle: "删除“{{name}}”？",
     deleteText: "删除后无法恢复，已下载的文件不受影响。",
   },
+  checks,
   editor: {
+    checks: "检查",
     back: "返回我的简历",
     name: "简历名称",
     content: "内容",
@@ -180,6 +185,7 @@ export const zh: Translated<typeof en> = {
     unlink: "移除链接",
   },
   kinds: {
+    letter: "求职信",
     work: "工作经历",
     education: "教育背景",
     projects: "项目经历",
@@ -194,6 +200,7 @@ export const zh: Translated<typeof en> = {
     custom: "其他",
   },
   addEntry: {
+    letter: "添加求职信",
     work: "添加工作",
     education: "添加学校",
     projects: "添加项目",
@@ -208,6 +215,10 @@ export const zh: Translated<typeof en> = {
     custom: "添加条目",
   },
   fields: {
+    company: "单位",
+    addressee: "收信人",
+    subject: "主题",
+    letterText: "正文",
     title: "标题",
     organization: "机构",
     detail: "补充说明",
@@ -280,7 +291,9 @@ export const zh: Translated<typeof en> = {
     failed: "下载没有成功",
     keepWriting: "继续编辑",
   },
+  studio,
   ...billing,
+  ...library,
   account: {
     plan: "我的权益",
     details: "登录信息",
@@ -302,6 +315,7 @@ export const zh: Translated<typeof en> = {
   },
   problems: {
     ...billingProblems,
+    ...libraryProblems,
     offline: "无法连接 Vitae，请检查网络后重试。",
     unavailable: "服务暂时不可用，请稍后重试。",
     internal: "我们这边出了问题（参考编号 {{requestId}}）。",
@@ -327,7 +341,8 @@ export const zh: Translated<typeof en> = {
   },
   warnings: {
     "missing-characters": "以下字符没有可用字体，会显示为方框：{{subject}}",
-    "photo-not-fetched": "照片链接已保留，但照片不会印在简历上：{{subject}}",
+    "photo-not-fetched": "不会读取照片链接，请在编辑器中上传照片：{{subject}}",
+    "does-not-fit": "压缩到极限仍放不下，已保持原有的 {{subject}} 页。请精简或隐藏部分内容。",
     "not-printed": "“{{subject}}”不会印在简历上，但会随 JSON Resume 导出。",
     "date-as-typed": "无法确定“{{subject}}”是哪个日期，将按原样显示。",
   },

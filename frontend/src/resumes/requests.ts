@@ -1,5 +1,5 @@
 import { api, body } from "../api/client";
-import type { ResumeDocument } from "../api/types";
+import type { FieldRegion, ResumeDocument } from "../api/types";
 import { svgUrl } from "../ui/svgUrl";
 
 export type Beginning =
@@ -36,16 +36,17 @@ export interface PageImage {
   width: number;
   height: number;
   src: string;
+  fields: FieldRegion[];
 }
 
 /** Lays the document out. The server leaves out the pages that are `known` already. */
 export async function layOut(document: ResumeDocument, known: PageImage[] = []) {
   const sources = new Map(known.map(({ hash, src }) => [hash, src]));
   const request = { document, known_pages: [...sources.keys()] };
-  const { pages, warnings } = await body(api.POST("/api/v1/resumes/preview", { body: request }));
+  const { pages, ...notes } = await body(api.POST("/api/v1/resumes/preview", { body: request }));
   const images = pages.map(({ svg, ...page }): PageImage => ({
     ...page,
     src: sources.get(page.hash) ?? svgUrl(svg ?? ""),
   }));
-  return { pages: images, warnings };
+  return { pages: images, ...notes };
 }

@@ -1,6 +1,7 @@
 import { isTransient, retryDelayMs, statusOf } from "../../api/problem";
 import type { Resume, ResumeDocument } from "../../api/types";
 import { saveResume } from "../../resumes/requests";
+import { UndoStack } from "../undo/UndoStack";
 import { drafts } from "./drafts";
 
 const DELAY_MS = 700;
@@ -12,6 +13,8 @@ export interface SaveState {
   error: Error | null;
   /** False if the browser refused to store the draft. */
   keptLocally: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
 }
 
 /**
@@ -30,13 +33,21 @@ export class Autosave {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
   private open = false;
+  private steps = new UndoStack<ResumeDocument>();
   private readonly listeners = new Set<() => void>();
 
   constructor(private readonly resume: Resume) {
     // A draft is saved against the version it was made from, so the server decides if it clashes.
     const draft = drafts.newest(resume.id);
     const { document, version } = draft ?? resume;
-    this.state = { document, unsaved: draft !== undefined, error: null, keptLocally: true };
+    this.state = {
+      document,
+      unsaved: draft !== undefined,
+      error: null,
+      keptLocally: true,
+      canUndo: false,
+      canRedo: false,
+    };
     this.version = version;
     this.unconfirmed = draft?.unconfirmed ?? null;
     this.inheritedKey = draft?.key;
@@ -63,10 +74,23 @@ export class Autosave {
   }
 
   edit = (change: (document: ResumeDocument) => ResumeDocument) => {
-    this.update({ document: change(this.state.document), unsaved: true });
+    const typingIn = window.document.activeElement?.closest(
+      "input:not([type=radio], [type=checkbox]), textarea, [contenteditable]",
+    );
+    this.steps.record(this.state.document, typingIn);
+    this.write(change(this.state.document));
+  };
+
+  travel(direction: "undo" | "redo") {
+    const document = this.steps[direction](this.state.document);
+    if (document) this.write(document);
+  }
+
+  private write(document: ResumeDocument) {
+    this.update({ document, unsaved: true });
     // Typing does not put the save off, so a long paragraph is saved as it grows.
     if (!this.needsWriter()) this.timer ??= setTimeout(this.saveInBackground, DELAY_MS);
-  };
+  }
 
   /** Resolves when the server has everything typed so far. */
   flush = (): Promise<void> => {
@@ -91,7 +115,14 @@ export class Autosave {
   replaceWith({ version, document }: Resume) {
     this.version = version;
     this.unconfirmed = null;
+    // An undo from here would silently overwrite the version that was just chosen.
+    this.steps = new UndoStack();
     this.update({ document, unsaved: false, error: null });
+  }
+
+  /** Takes a newer version, if that drops nothing. */
+  catchUp(latest: Resume) {
+    if (!this.state.unsaved && latest.version > this.version) this.replaceWith(latest);
   }
 
   /** Gives up on this resume, once the changes are safe in another. */
@@ -145,7 +176,7 @@ export class Autosave {
       drafts.discard(this.inheritedKey);
       this.inheritedKey = undefined;
     }
-    this.state = { ...next, keptLocally };
+    this.state = { ...next, keptLocally, canUndo: this.steps.canUndo, canRedo: this.steps.canRedo };
     for (const listener of this.listeners) listener();
   }
 }

@@ -5,7 +5,9 @@ import { useTranslation } from "react-i18next";
 import type { Basics, Profile } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
+import { PhotoField } from "../photo/PhotoField";
 import { RichTextField } from "../richtext/RichText";
+import { Bullets } from "./Bullets";
 import { bind, type Edit, field } from "./edit";
 import { Fold } from "./Fold";
 import { newProfile } from "./kinds";
@@ -13,7 +15,7 @@ import { Rows } from "./Rows";
 
 export function BasicsForm({ basics, edit }: { basics: Basics; edit: Edit<Basics> }) {
   const { t } = useTranslation();
-  const basic = bind(basics, edit);
+  const basic = bind(basics, edit, "basics");
   const place = bind(basics.location, field(edit, "location"));
   return (
     <section className="section">
@@ -23,13 +25,20 @@ export function BasicsForm({ basics, edit }: { basics: Basics; edit: Edit<Basics
         <Field wide label={t("basics.headline")} {...basic("headline")} />
         <Field label={t("basics.email")} inputMode="email" autoComplete="email" {...basic("email")} />
         <Field label={t("basics.phone")} type="tel" autoComplete="tel" {...basic("phone")} />
-        <Field label={t("basics.city")} {...place("city")} />
+        <Field label={t("basics.city")} {...place("city")} data-field="basics.location" />
         <Field label={t("basics.website")} inputMode="url" {...basic("url")} />
         <RichTextField
           label={t("basics.summary")}
           placeholder={t("basics.summaryPrompt")}
           {...basic("summary")}
         />
+        <Bullets
+          label={t("studio.summaryList")}
+          addLabel={t("studio.addSummaryPoint")}
+          bullets={basics.bullets}
+          edit={field(edit, "bullets")}
+        />
+        <PhotoField {...basic("photo")} />
       </div>
       <div className="entry">
         <Fold title={t("basics.more")}>
@@ -70,6 +79,7 @@ function Profiles({ profiles, edit }: { profiles: Profile[]; edit: Edit<Profile[
             <Fold
               title={nameOf(profile)}
               subtitle={profile.username}
+              holds={[profile.id]}
               hidden={profile.hidden}
               startsOpen={isNew}
               controls={controls}

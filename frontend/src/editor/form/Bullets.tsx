@@ -11,11 +11,12 @@ import { Rows } from "./Rows";
 
 interface Props {
   label: string;
+  addLabel?: string;
   bullets: Bullet[];
   edit: Edit<Bullet[]>;
 }
 
-export function Bullets({ label, bullets, edit }: Props) {
+export function Bullets({ label, addLabel, bullets, edit }: Props) {
   const { t } = useTranslation();
   const [caret, setCaret] = useState<{ id: string; offset: number }>();
 
@@ -42,7 +43,7 @@ export function Bullets({ label, bullets, edit }: Props) {
 
   return (
     <fieldset className="field wide bullets">
-      <legend>{label}</legend>
+      <legend className={addLabel && bullets.length === 0 ? "visually-hidden" : undefined}>{label}</legend>
       <Rows className="bullet" rows={bullets} edit={edit} nameOf={() => t("form.thisHighlight")}>
         {(bullet, _, controls) => (
           <RichText
@@ -57,7 +58,7 @@ export function Bullets({ label, bullets, edit }: Props) {
         )}
       </Rows>
       <Button look="quiet" icon={Plus} onClick={add}>
-        {t("form.addHighlight")}
+        {addLabel ?? t("form.addHighlight")}
       </Button>
     </fieldset>
   );

@@ -3,9 +3,11 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ResumeDocument, Section, SectionKind } from "../../api/types";
+import { LANGUAGE_NAMES } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { BasicsForm } from "./BasicsForm";
 import { type Edit, field } from "./edit";
+import { Fold } from "./Fold";
 import { KINDS, newItem, newSection } from "./kinds";
 import { Rows } from "./Rows";
 import { SectionForm } from "./SectionForm";
@@ -14,8 +16,9 @@ export function ContentPanel({ document, edit }: { document: ResumeDocument; edi
   const { t } = useTranslation();
   const [addedItem, setAddedItem] = useState<string>();
   const editSections = field(edit, "sections");
-  // What will be printed, so it follows the resume's language, not the app's.
-  const usualHeading = ({ kind }: Section) => t(`kinds.${kind}`, { lng: document.language });
+  // What will be printed, so it follows the resume's language, not the app's, where the app has it.
+  const usualHeading = ({ kind }: Section) =>
+    t(`kinds.${kind}`, { lng: document.language in LANGUAGE_NAMES ? document.language : undefined });
   const unused = KINDS.filter(
     (kind) => kind === "custom" || !document.sections.some((section) => section.kind === kind),
   );
@@ -55,6 +58,17 @@ export function ContentPanel({ document, edit }: { document: ResumeDocument; edi
           ))}
         </div>
       </section>
+      <div className="entry">
+        <Fold title={t("studio.notes")} subtitle={t("studio.notesHint")}>
+          <textarea
+            className="box notes"
+            aria-label={t("studio.notes")}
+            rows={6}
+            value={document.notes}
+            onChange={({ target: { value } }) => field(edit, "notes")(() => value)}
+          />
+        </Fold>
+      </div>
     </>
   );
 }

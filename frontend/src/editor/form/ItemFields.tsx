@@ -3,11 +3,16 @@ import { useTranslation } from "react-i18next";
 
 import type { Item, SectionKind } from "../../api/types";
 import { Field } from "../../ui/Field";
+import { Toggle } from "../../ui/Toggle";
 import { RichTextField } from "../richtext/RichText";
 import { Bullets } from "./Bullets";
 import { bind, type Edit, field } from "./edit";
 import { Keywords } from "./Keywords";
 import { ALL_FIELDS, type ItemField, KIND_FIELDS } from "./kinds";
+import { Roles } from "./Roles";
+
+/** Once an employer has several roles, each role has these. */
+const OF_A_ROLE: ItemField[] = ["title", "start", "end", "summary", "bullets"];
 
 interface Props {
   kind: SectionKind;
@@ -19,15 +24,18 @@ interface Props {
 export function ItemFields({ kind, item, edit, autoFocus }: Props) {
   const { t } = useTranslation();
   const labels = KIND_FIELDS[kind];
-  const input = bind(item, edit);
+  const input = bind(item, edit, item.id);
   // An import can fill a field that this kind does not ask for. It prints, so it must be
   // editable, and it stays in the form while it is being emptied.
   const [atOpening] = useState(item);
   const names = (Object.keys(ALL_FIELDS) as ItemField[]).filter(
-    (name) => name in labels || atOpening[name].length > 0 || item[name].length > 0,
+    (name) =>
+      (name in labels && !(item.roles.length > 0 && OF_A_ROLE.includes(name))) ||
+      atOpening[name].length > 0 ||
+      item[name].length > 0,
   );
 
-  return names.map((name) => {
+  const inputs = names.map((name) => {
     const label = t(`fields.${labels[name] ?? ALL_FIELDS[name]}`);
     switch (name) {
       case "summary":
@@ -55,4 +63,13 @@ export function ItemFields({ kind, item, edit, autoFocus }: Props) {
         );
     }
   });
+  return (
+    <>
+      {inputs}
+      {(kind === "work" || kind === "volunteer" || item.roles.length > 0) && (
+        <Roles item={item} edit={edit} />
+      )}
+      {kind !== "letter" && <Toggle label={t("studio.startsPage")} {...input("starts_page")} />}
+    </>
+  );
 }

@@ -6,6 +6,7 @@ import { IconButton } from "../../ui/Button";
 
 interface Props {
   label: string;
+  "data-field"?: string;
   value: string[];
   onChange: (keywords: string[]) => void;
 }
@@ -13,7 +14,7 @@ interface Props {
 const tidy = (words: string[]) => words.map((word) => word.trim()).filter(Boolean);
 
 /** The word being typed is the list's last already, so it is saved and previewed like any text. */
-export function Keywords({ label, value, onChange }: Props) {
+export function Keywords({ label, value, onChange, "data-field": address }: Props) {
   const { t } = useTranslation();
   const id = useId();
   const [typing, setTyping] = useState(false);
@@ -37,7 +38,7 @@ export function Keywords({ label, value, onChange }: Props) {
     }
   };
   return (
-    <div className="field wide">
+    <div className="field wide" data-field={address}>
       <label htmlFor={id}>{label}</label>
       <div className="box keywords">
         {finished.map((keyword, index) => (

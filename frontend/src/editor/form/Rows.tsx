@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button, IconButton } from "../../ui/Button";
 import { type Edit, member } from "./edit";
+import { SortableList, SortableRow } from "./Sortable";
 
 interface Row {
   id: string;
@@ -23,12 +24,15 @@ export function Rows<T extends Row>({ rows, edit, nameOf, className, children }:
   const { t } = useTranslation();
   const [removed, setRemoved] = useState<{ row: T; index: number }>();
 
-  const controls = (row: T, index: number) => {
+  const move = (from: number, to: number) =>
+    edit((list) => list.toSpliced(from, 1).toSpliced(to, 0, ...list.slice(from, from + 1)));
+
+  const controls = (row: T, index: number, grip: ReactNode) => {
     const name = nameOf(row);
     const mover = (to: number) => ({
       // Not `disabled`, which would drop the keyboard's focus when the row reaches an end.
       "aria-disabled": !rows[to],
-      onClick: () => rows[to] && edit((list) => list.toSpliced(index, 1).toSpliced(to, 0, row)),
+      onClick: () => rows[to] && move(index, to),
     });
     const toggle = () => member(edit, row.id)((old) => ({ ...old, hidden: !old.hidden }));
     const remove = () => {
@@ -37,6 +41,7 @@ export function Rows<T extends Row>({ rows, edit, nameOf, className, children }:
     };
     return (
       <span className="row-controls">
+        {grip}
         <IconButton icon={ArrowUp} label={t("rows.up", { name })} {...mover(index - 1)} />
         <IconButton icon={ArrowDown} label={t("rows.down", { name })} {...mover(index + 1)} />
         <IconButton
@@ -50,24 +55,31 @@ export function Rows<T extends Row>({ rows, edit, nameOf, className, children }:
   };
 
   const elements = rows.map((row, index) => (
-    <div key={row.id} className={className} data-hidden={row.hidden || undefined}>
-      {children(row, member(edit, row.id), controls(row, index))}
-    </div>
+    <SortableRow key={row.id} id={row.id} className={className} hidden={row.hidden}>
+      {(grip) => children(row, member(edit, row.id), controls(row, index, grip))}
+    </SortableRow>
   ));
-  if (!removed || rows.some(({ id }) => id === removed.row.id)) return elements;
+  const sortable = (content: ReactNode) => (
+    <SortableList ids={rows.map(({ id }) => id)} onMove={move}>
+      {content}
+    </SortableList>
+  );
+  if (!removed || rows.some(({ id }) => id === removed.row.id)) return sortable(elements);
 
   const undo = () => {
     edit((list) => list.toSpliced(removed.index, 0, removed.row));
     setRemoved(undefined);
   };
-  return elements.toSpliced(
-    removed.index,
-    0,
-    <div key={`removed ${removed.row.id}`} className="removed" role="status">
-      <span>{t("rows.removed", { name: nameOf(removed.row) })}</span>
-      <Button autoFocus look="quiet" icon={Undo2} onClick={undo}>
-        {t("rows.undo")}
-      </Button>
-    </div>,
+  return sortable(
+    elements.toSpliced(
+      removed.index,
+      0,
+      <div key={`removed ${removed.row.id}`} className="removed" role="status">
+        <span>{t("rows.removed", { name: nameOf(removed.row) })}</span>
+        <Button autoFocus look="quiet" icon={Undo2} onClick={undo}>
+          {t("rows.undo")}
+        </Button>
+      </div>,
+    ),
   );
 }

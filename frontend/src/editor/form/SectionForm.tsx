@@ -1,13 +1,13 @@
-import { Plus } from "lucide-react";
+import { Plus, SeparatorHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Item, Section } from "../../api/types";
-import { Button } from "../../ui/Button";
+import { Button, IconButton } from "../../ui/Button";
 import { type Edit, field } from "./edit";
 import { Fold } from "./Fold";
 import { ItemFields } from "./ItemFields";
-import { newItem } from "./kinds";
+import { idsWithin, newItem } from "./kinds";
 import { Rows } from "./Rows";
 
 interface Props {
@@ -41,6 +41,16 @@ export function SectionForm({ section, edit, controls, usualHeading, addedItem, 
           onChange={({ target: { value } }) => field(edit, "title")(() => value)}
         />
         {section.hidden && <span className="badge">{t("rows.hidden")}</span>}
+        {section.kind !== "letter" && (
+          <span className={section.starts_page ? undefined : "row-controls"}>
+            <IconButton
+              icon={SeparatorHorizontal}
+              label={t("studio.sectionStartsPage", { name: section.title || usualHeading })}
+              aria-pressed={section.starts_page}
+              onClick={() => field(edit, "starts_page")((old) => !old)}
+            />
+          </span>
+        )}
         {controls}
       </div>
       <Rows className="entry" rows={section.items} edit={editItems} nameOf={nameOf}>
@@ -48,6 +58,7 @@ export function SectionForm({ section, edit, controls, usualHeading, addedItem, 
           <Fold
             title={nameOf(item)}
             subtitle={gistOf(item)}
+            holds={idsWithin(item)}
             hidden={item.hidden}
             startsOpen={item.id === addedItem}
             controls={itemControls}

@@ -14,10 +14,11 @@ export const member =
   (change) =>
     edit((list) => list.map((entry) => (entry.id === id ? change(entry) : entry)));
 
-/** The `value` and `onChange` that connect an input to one key of an object. */
+/** The `value` and `onChange` that connect an input to one key of an object. With `owner`, the preview can lead to it. */
 export const bind =
-  <T>(object: T, edit: Edit<T>) =>
+  <T>(object: T, edit: Edit<T>, owner?: string) =>
   <K extends keyof T>(key: K) => ({
+    "data-field": owner && `${owner}.${String(key)}`,
     value: object[key],
     onChange: (value: T[K]) => field(edit, key)(() => value),
   });

@@ -1,9 +1,9 @@
 import { v4 as uuid } from "uuid";
 
-import type { Bullet, Item, Profile, Section, SectionKind, Span } from "../../api/types";
+import type { Bullet, Item, Profile, Role, Section, SectionKind, Span } from "../../api/types";
 import type { en } from "../../i18n/en";
 
-export type ItemField = Exclude<keyof Item, "id" | "hidden">;
+export type ItemField = Exclude<keyof Item, "id" | "hidden" | "roles" | "starts_page">;
 type Label = keyof typeof en.fields;
 
 /** Every field of an entry, in the order of the form, under its general label. */
@@ -66,6 +66,14 @@ export const KIND_FIELDS: Record<SectionKind, Partial<Record<ItemField, Label>>>
   },
   interests: { title: "interest", keywords: "keywords" },
   references: { title: "referee", summary: "reference" },
+  letter: {
+    title: "subject",
+    organization: "company",
+    detail: "addressee",
+    end: "date",
+    location: "location",
+    summary: "letterText",
+  },
   custom: ALL_FIELDS,
 };
 
@@ -91,6 +99,22 @@ export const newItem = (): Item => ({
   summary: [],
   bullets: [],
   keywords: [],
+  roles: [],
+  starts_page: false,
 });
 
-export const newSection = (kind: SectionKind): Section => ({ ...entry(), kind, title: "", items: [] });
+export const newRole = (): Role => ({ ...entry(), title: "", start: "", end: "", summary: [], bullets: [] });
+
+export const idsWithin = (row: Item | Role): string[] => [
+  row.id,
+  ...row.bullets.map(({ id }) => id),
+  ...("roles" in row ? row.roles.flatMap(idsWithin) : []),
+];
+
+export const newSection = (kind: SectionKind): Section => ({
+  ...entry(),
+  kind,
+  title: "",
+  starts_page: false,
+  items: [],
+});

@@ -5,18 +5,18 @@ import Italic from "@tiptap/extension-italic";
 import Link from "@tiptap/extension-link";
 import Paragraph from "@tiptap/extension-paragraph";
 import Text from "@tiptap/extension-text";
-import { UndoRedo } from "@tiptap/extensions";
 import { EditorContent, useEditor } from "@tiptap/react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 
 import type { Span } from "../../api/types";
 import { LinkDialog } from "./LinkDialog";
+import { cleanHtml, cleanText } from "./paste";
 import { joinLines, toContent, toParagraphs } from "./spans";
 import { Toolbar } from "./Toolbar";
 
 // No automatic links: "ASP.NET" is a skill, not an address.
 const link = Link.configure({ autolink: false, openOnClick: false });
-const extensions = [Document, Paragraph, Text, HardBreak, Bold, Italic, link, UndoRedo];
+const extensions = [Document, Paragraph, Text, HardBreak, Bold, Italic, link];
 
 interface Props {
   label: string;
@@ -39,7 +39,11 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
   const shown = useRef(JSON.stringify(value));
   // With a new object at each render, Tiptap would reconfigure every open editor at every keystroke.
   const editorProps = useMemo(
-    () => ({ attributes: { role: "textbox", "aria-multiline": "true", "aria-label": label, dir: "auto" } }),
+    () => ({
+      attributes: { role: "textbox", "aria-multiline": "true", "aria-label": label, dir: "auto" },
+      transformPastedHTML: cleanHtml,
+      transformPastedText: cleanText,
+    }),
     [label],
   );
   const editor = useEditor({
@@ -56,12 +60,12 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
     },
   });
 
-  // The value may also change from outside: a bullet was split, or another tab's version loaded.
+  // The value may also change from outside: by an undo, a bullet that was split, or another tab's version.
   useLayoutEffect(() => {
     const wanted = JSON.stringify(value);
     if (wanted === shown.current) return;
     shown.current = wanted;
-    editor.chain().setMeta("addToHistory", false).setContent(toContent(value), { emitUpdate: false }).run();
+    editor.commands.setContent(toContent(value), { emitUpdate: false });
   }, [editor, value]);
 
   // Tiptap's own `focus` waits a frame, in which a quick typist's next letter would go astray.
@@ -94,11 +98,14 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
   );
 }
 
-type FieldProps = Pick<Props, "label" | "placeholder" | "value"> & { onChange: (spans: Span[]) => void };
+type FieldProps = Pick<Props, "label" | "placeholder" | "value"> & {
+  onChange: (spans: Span[]) => void;
+  "data-field"?: string;
+};
 
-export function RichTextField({ onChange, ...props }: FieldProps) {
+export function RichTextField({ onChange, "data-field": address, ...props }: FieldProps) {
   return (
-    <div className="field wide prose">
+    <div className="field wide prose" data-field={address}>
       <span className="label" aria-hidden>
         {props.label}
       </span>

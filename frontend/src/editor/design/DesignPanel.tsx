@@ -1,13 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { templatesQuery, useSells } from "../api/queries";
-import type { ResumeDocument } from "../api/types";
-import { LANGUAGE_NAMES, useLanguage } from "../i18n";
-import { Thumbnail } from "../resumes/Thumbnail";
-import { Choice } from "../ui/Choice";
-import { Loaded } from "../ui/states";
-import { bind, type Edit, field } from "./form/edit";
+import { templatesQuery, useSells } from "../../api/queries";
+import type { ResumeDocument } from "../../api/types";
+import { useLanguage } from "../../i18n";
+import { Thumbnail } from "../../resumes/Thumbnail";
+import { Choice } from "../../ui/Choice";
+import { Loaded } from "../../ui/states";
+import { bind, type Edit, field } from "../form/edit";
+import { Layout } from "./Layout";
+import { Upgrade } from "./Upgrade";
 
 /** Each is dark enough to read as text on white paper. */
 const ACCENTS = [
@@ -30,6 +33,7 @@ export function DesignPanel({ document, edit }: Props) {
   const accent = design("accent");
   return (
     <div className="design">
+      <Upgrade document={document} edit={edit} />
       <Templates document={document} edit={edit} />
       <Choice
         look="swatches"
@@ -52,19 +56,7 @@ export function DesignPanel({ document, edit }: Props) {
           onChange={({ target }) => accent.onChange(target.value)}
         />
       </Choice>
-      <Choice
-        look="segments"
-        legend={t("design.language")}
-        hint={t("design.languageHint")}
-        options={(["en", "zh"] as const).map((value) => ({ value, label: LANGUAGE_NAMES[value] }))}
-        {...bind(document, edit)("language")}
-      />
-      <Choice
-        look="segments"
-        legend={t("design.paper")}
-        options={(["a4", "letter"] as const).map((value) => ({ value, label: t(`design.${value}`) }))}
-        {...design("paper")}
-      />
+      <Layout document={document} edit={edit} />
     </div>
   );
 }
@@ -74,6 +66,9 @@ function Templates({ document, edit }: Props) {
   const language = useLanguage();
   const sells = useSells();
   const query = useQuery(templatesQuery);
+  // The gallery does not follow every slider, as each change would lay all the templates out again.
+  const [atOpening] = useState(document);
+  const chosen = document.design.template;
   return (
     <Loaded query={query}>
       {(templates) => (
@@ -81,8 +76,9 @@ function Templates({ document, edit }: Props) {
           look="gallery"
           legend={t("design.template")}
           hint={sells ? t("design.premiumHint") : undefined}
-          options={templates.map(({ id, premium, name, description }) => {
-            const dressed = { ...document, design: { ...document.design, template: id } };
+          options={templates.map(({ id, premium, name, description, version }) => {
+            const design = { ...atOpening.design, template: id, template_version: version, fit_pages: null };
+            const dressed = { ...atOpening, design };
             const label = (
               <>
                 <Thumbnail revision={dressed} document={() => dressed} />
@@ -95,7 +91,15 @@ function Templates({ document, edit }: Props) {
             );
             return { value: id, label };
           })}
-          {...bind(document.design, field(edit, "design"))("template")}
+          value={chosen}
+          onChange={(template) => {
+            // Coming back to the template that it had does not upgrade it.
+            const template_version =
+              template === atOpening.design.template
+                ? atOpening.design.template_version
+                : (templates.find(({ id }) => id === template)?.version ?? null);
+            field(edit, "design")((old) => ({ ...old, template, template_version }));
+          }}
         />
       )}
     </Loaded>
