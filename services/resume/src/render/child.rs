@@ -6,7 +6,7 @@ use std::{process, thread};
 
 use nix::sys::resource::{Resource, setrlimit};
 
-use super::{Job, typeset};
+use super::Task;
 
 /// Serves jobs until standard input closes, which it does however the parent ends.
 pub fn run_renderer() -> anyhow::Result<()> {
@@ -28,8 +28,8 @@ pub fn run_renderer() -> anyhow::Result<()> {
 
     let mut stdout = io::stdout().lock();
     for line in jobs {
-        let job: Job = serde_json::from_str(&line)?;
-        writeln!(stdout, "{}", serde_json::to_string(&typeset::run(&job))?)?;
+        let task: Task = serde_json::from_str(&line)?;
+        writeln!(stdout, "{}", task.answer()?)?;
         // What the last few layouts shared stays cached, so a keystroke redoes little.
         typst::comemo::evict(4);
     }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::worker::{Program, Worker};
-use super::{Job, RenderError, Rendered};
+use super::{Job, RenderError, Rendered, Task};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -64,26 +65,26 @@ impl Pool {
         Ok(Ticket { pool: self.clone(), is_preview, _place: place })
     }
 
-    async fn run(&self, job: &Job) -> Result<Rendered, RenderError> {
+    async fn run<T: DeserializeOwned>(&self, task: &Task) -> Result<T, RenderError> {
         let warm = self.idle.lock().await.pop();
         if let Some(worker) = warm {
             // It may have died while idle, or of what earlier jobs left in its cache. Only a
             // fresh process shows that the job itself is at fault.
-            if let Ok(outcome) = self.run_on(worker, job).await {
+            if let Ok(outcome) = self.run_on(worker, task).await {
                 return outcome;
             }
         }
         let fresh = Worker::start(&self.program).map_err(|e| RenderError::Failed(e.to_string()))?;
-        self.run_on(fresh, job).await?
+        self.run_on(fresh, task).await?
     }
 
     /// The outer error is the death of the process.
-    async fn run_on(
+    async fn run_on<T: DeserializeOwned>(
         &self,
         mut worker: Worker,
-        job: &Job,
-    ) -> Result<Result<Rendered, RenderError>, RenderError> {
-        match worker.run(job).await {
+        task: &Task,
+    ) -> Result<Result<T, RenderError>, RenderError> {
+        match worker.run(task).await {
             Ok(outcome) => {
                 self.idle.lock().await.push(worker);
                 Ok(outcome)
@@ -95,6 +96,11 @@ impl Pool {
 
 impl Ticket {
     pub async fn render(self, job: Job) -> Result<Rendered, RenderError> {
+        self.run(&Task::Typeset(job)).await
+    }
+
+    /// `T` is what that kind of task gives.
+    pub(super) async fn run<T: DeserializeOwned>(&self, task: &Task) -> Result<T, RenderError> {
         let Limits { wait, time, .. } = self.pool.limits;
         let turn = async {
             let share =
@@ -104,6 +110,6 @@ impl Ticket {
         let Ok(_turn) = timeout(wait, turn).await else {
             return Err(RenderError::Busy);
         };
-        timeout(time, self.pool.run(&job)).await.unwrap_or(Err(RenderError::TooSlow))
+        timeout(time, self.pool.run(task)).await.unwrap_or(Err(RenderError::TooSlow))
     }
 }

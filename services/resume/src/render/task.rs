@@ -12,6 +12,8 @@ pub enum Task {
     Photo(String),
     /// Gives `Result<Imported, Unreadable>`.
     Read(reader::Format, reading::File),
+    /// Takes the document's PDF, and gives `checks::Report`.
+    Check(Box<checks::Subject>, reading::File),
 }
 
 impl Task {
@@ -19,6 +21,7 @@ impl Task {
     pub fn answer(self) -> serde_json::Result<String> {
         match self {
             Self::Typeset(job) => serde_json::to_string(&typeset::run(&job)),
+            Self::Check(subject, pdf) => serde_json::to_string(&reading::check(&subject, &pdf)),
             Self::Read(format, file) => serde_json::to_string(&reading::read(format, &file)),
             Self::Photo(picture) => serde_json::to_string(&super::photo::prepare(&picture)),
         }

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use nix::sys::signal::Signal;
+use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
-use super::{Job, RenderError, Rendered};
+use super::{RenderError, Task};
 
 pub struct Program {
     pub path: PathBuf,
@@ -51,8 +52,11 @@ impl Worker {
     }
 
     /// The outer error means that the process is of no more use.
-    pub async fn run(&mut self, job: &Job) -> io::Result<Result<Rendered, RenderError>> {
-        let mut line = serde_json::to_string(job)? + "\n";
+    pub async fn run<T: DeserializeOwned>(
+        &mut self,
+        task: &Task,
+    ) -> io::Result<Result<T, RenderError>> {
+        let mut line = serde_json::to_string(task)? + "\n";
         self.jobs.write_all(line.as_bytes()).await?;
         line.clear();
         self.outcomes.read_line(&mut line).await?;
