@@ -5,7 +5,6 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use web::Problem;
 
-use crate::json_resume::Unreadable;
 use crate::render::RenderError;
 use crate::templates::Template;
 use document::{Document, Invalid};
@@ -14,24 +13,14 @@ use document::{Document, Invalid};
 pub fn accept(document: &Document) -> Result<(), Problem> {
     document.validate().map_err(invalid_resume)?;
     let template = Template::find(&document.design.template);
-    template.map(drop).map_err(|error| invalid_resume(Invalid::new("design.template", error)))
+    let template =
+        template.map_err(|error| invalid_resume(Invalid::new("design.template", error)))?;
+    let source = template.source(document.design.template_version);
+    source.map(drop).map_err(|error| invalid_resume(Invalid::new("design.template_version", error)))
 }
 
 fn invalid_resume(error: Invalid) -> Problem {
     Problem::unprocessable("invalid-resume", error.to_string())
-}
-
-impl From<Unreadable> for Problem {
-    fn from(error: Unreadable) -> Self {
-        let detail = format!("Nothing was imported: {error}.");
-        match error {
-            Unreadable::Invalid(invalid) => invalid_resume(invalid),
-            Unreadable::TooLarge => {
-                Self::new(StatusCode::PAYLOAD_TOO_LARGE, "file-too-large", detail)
-            }
-            _ => Self::unprocessable("unreadable-file", detail),
-        }
-    }
 }
 
 impl From<RenderError> for Problem {
@@ -46,6 +35,7 @@ impl From<RenderError> for Problem {
             RenderError::TooManyPages(_) | RenderError::TooSlow | RenderError::TooBig => {
                 Self::unprocessable("resume-too-complex", format!("Nothing was charged: {error}."))
             }
+            RenderError::BadPhoto(_) => Self::unprocessable("unreadable-photo", format!("Nothing was changed: {error}.")),
             RenderError::Failed(_) => Self::internal(error),
         }
     }

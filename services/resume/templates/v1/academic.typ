@@ -14,8 +14,7 @@
   // A place is not worth a line of its own.
   if item.subtitle == none { (title, place) = (joined(dot, title, place), none) }
   let facts = joined(dot, styled(item.subtitle, style: slanted), place, whole(styled(item.url, fill: accent)))
-  let role-head(role) = row(styled(role.title, style: slanted, weight: if tall { 600 } else { 400 }), role.dates)
-  entry(item, above: gap(14.5), role-head: role-head, {
+  entry(item, above: gap(14.5), {
     row(title, item.dates)
     if facts != none { block(facts) }
   })
@@ -32,7 +31,7 @@
   block(above: gap(10), inset: sides(near: 2em), entry(item + (starts_page: false), number + par(parts)))
 }
 
-#let head = if (resume.name, resume.headline, resume.contacts, resume.photo) != (none, none, (), false) {
+#let head = if has-head {
   block(width: 100%, inset: (bottom: gap(12)), stroke: (bottom: 0.5pt + ink), beside-photo(
     name-and-headline(29, weight: 400, headline-fill: muted, headline-style: slanted) + contact-line(),
     portrait(25mm, 27mm), align: bottom,
@@ -42,5 +41,7 @@
 #show: with-letters.with(head: head, margin: (x: margin(25), y: margin(20)))
 #head
 #all-sections(hung, section => {
-  if section.kind == "publications" { section.entries.enumerate().map(citation).join() } else { entries(section, full) }
+  if section.kind == "publications" and section.entries.all(item => item.title != none) {
+    section.entries.enumerate().map(citation).join()
+  } else { entries(section, full) }
 })

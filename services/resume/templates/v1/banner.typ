@@ -7,7 +7,7 @@
 #show heading: set text(size: sized(12.5), weight: 700, fill: accent)
 #show heading: set block(above: gap(21), below: 0pt)
 
-#let head = if (resume.name, resume.headline, resume.contacts, resume.photo) != (none, none, (), false) {
+#let head = if has-head {
   block(width: 100%, fill: accent, outset: (x: 50mm, top: 50mm), inset: (bottom: top-margin * 0.65), below: gap(24), {
     set text(fill: white)
     let names = name-and-headline(27, fill: white, headline-fill: tint(14%))

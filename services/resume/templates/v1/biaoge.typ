@@ -12,7 +12,7 @@
 )
 
 #let details = {
-  let (short, long) = short-and-long(28)
+  let (short, long) = short-and-long(if resume.photo { 28 } else { 36 })
   // The last of an odd number has a row to itself, like the long ones.
   if calc.odd(short.len()) { long.insert(0, short.pop()) }
   let labelled(it, span) = (
@@ -25,7 +25,7 @@
   let rows = names.len() + calc.quo(short.len(), 2) + long.len()
   let photo = if resume.photo { (grid.cell(x: 4, y: 0, rowspan: calc.max(rows, 1), inset: 4pt, portrait(25mm, 33mm)),) } else { () }
   let label-width = if resume.contacts.all(it => breadth(it.label) <= 16) { auto } else { 0.7fr }
-  if rows > 0 or resume.photo {
+  if has-head {
     block(below: 0pt, grid(
       columns: (label-width, 1fr, if short == () { 0pt } else { auto }, 1fr) + photo.map(_ => auto),
       stroke: rule, inset: padding, align: near + horizon, ..photo, ..names, ..cells,
@@ -37,4 +37,4 @@
 
 #show: with-letters.with(head: details, margin: (x: margin(22), y: margin(20)))
 #details
-#all-sections(framed, section => entries(section, dates-first))
+#all-sections(framed, dates-first-entries)

@@ -17,8 +17,7 @@
   let is-one-line = notes.len() < 2 and is-bare(item)
   let lines = if is-one-line { (joined(dot, title, subtitle), none) } else { (title, subtitle) }
   let rows = for (index, line) in lines.enumerate() { row(line, notes.at(index, default: none)) }
-  let role-head(role) = row(styled(role.title, style: slanted, weight: if tall { 600 } else { 400 }), role.dates)
-  entry(item, rows, above: gap(if is-one-line { 9.5 } else { 13 }), role-head: role-head)
+  entry(item, rows, above: gap(if is-one-line { 9.5 } else { 13 }))
 }
 
 #let head = beside-photo(

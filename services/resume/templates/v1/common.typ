@@ -38,10 +38,15 @@
 // The first of these gives Han characters their shapes.
 #let han = (ja: ("JP", "SC", "KR"), ko: ("KR", "SC", "JP")).at(resume.language, default: ("SC", "JP", "KR"))
 #let with-all-scripts(family) = (
-  // Chinese and Japanese set these marks full width, so they are left to their own fonts.
-  if resume.language in ("zh", "ja") { (name: family, covers: regex("[^“”—…]")) } else { family },
+  {
+    // Chinese and Japanese set these marks full width, so they are left to their own fonts.
+    let left-out = if resume.language in ("zh", "ja") { "“”—…" }
+    // Garamond would draw `x^2` as a power, and `*source` as a symbol.
+    if family == "EB Garamond" { left-out += "^*" }
+    if left-out == none { family } else { (name: family, covers: regex("[^" + left-out + "]")) }
+  },
   // The Han fonts have Greek and Cyrillic too, but full width.
-  (name: "Source Sans 3", covers: regex("[\p{Latin}\p{Greek}\p{Cyrillic}]")),
+  (name: "Source Sans 3", covers: regex("[\p{Latin}\p{Greek}\p{Cyrillic}^*]")),
   ..han.map(region => "Noto Sans " + region), "Source Sans 3", "Vazirmatn", "Noto Sans Hebrew", "Noto Emoji",
 )
 

@@ -16,7 +16,7 @@
     whole(styled(item.location, fill: muted)),
     whole(styled(item.url, fill: muted)),
   )
-  entry(item, row(names, item.dates), above: gap(if is-bare(item) { 7.5 } else { 10 }))
+  entry(item, row(names, item.dates), above: gap(if is-bare(item) { 7.5 } else { 11 }))
 }
 
 #let head = beside-photo(
@@ -29,5 +29,5 @@
 )
 
 #show: with-letters.with(head: head, margin: (x: margin(24), y: margin(20)))
-#head
+#if has-head { head }
 #all-sections(headed(gap(8)), section => entries(section, full))

@@ -10,15 +10,13 @@
 
 #let details = if resume.contacts != () {
   let detail(it) = joined(text(fill: muted, colon), if caption(it) != none { text(fill: muted, caption(it)) }, put(it.value))
-  let (short, long) = short-and-long(32)
-  grid(
-    columns: (1fr, 1fr), column-gutter: 1em, row-gutter: gap(7.5),
-    ..short.map(detail), ..long.map(it => grid.cell(colspan: 2, detail(it))),
-  )
+  let (short, long) = short-and-long(if resume.photo { 32 } else { 42 })
+  if short != () { grid(columns: (1fr, 1fr), column-gutter: 1em, row-gutter: gap(7.5), ..short.map(detail)) }
+  for it in long { block(above: gap(7.5), detail(it)) }
 }
 
 #let head = beside-photo(name-and-headline(23) + details, portrait(25mm, 33mm, stroke: 0.5pt + hairline), align: top)
 
 #show: with-letters.with(head: head, margin: (x: margin(24), y: margin(20)))
 #head
-#all-sections(headed(gap(8.5)), section => entries(section, dates-first))
+#all-sections(headed(gap(8.5)), dates-first-entries)

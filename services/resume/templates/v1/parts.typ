@@ -1,6 +1,7 @@
 // The pieces that layouts are made of, and the rules for breaking pages.
 
 #let sections = resume.sections.filter(section => section.kind != "letter")
+#let has-head = (resume.name, resume.headline, resume.contacts, resume.photo) != (none, none, (), false)
 #let has-summary = resume.summary != none or resume.bullets != ()
 
 // Unlike a page break, a column break also works inside a layout's columns and frames.
@@ -22,7 +23,7 @@
   )
 }
 
-#let role-row(role) = row(styled(role.title, weight: 600), role.dates)
+#let role-row(role) = row(styled(role.title, style: slanted, weight: if slanted == "normal" { 600 } else { 400 }), role.dates)
 
 // An entry. Its head, and each role's, never ends a page if anything follows it.
 #let entry(item, head, above: 0pt, role-head: role-row) = {
@@ -30,12 +31,13 @@
     block(above: above, width: 100%, breakable: false, sticky: body != none, head)
     body
   }
-  page-start(item)
-  lead(head, above, {
+  let body = {
     account(item)
-    for role in item.roles { lead(role-head(role), gap(9.5), account(role)) }
+    for role in item.roles { lead(role-head(role), gap(8.8), account(role)) }
     if item.keywords != none { par(styled(item.keywords, fill: muted)) }
-  })
+  }
+  page-start(item)
+  if (item.title, item.dates, item.location, item.url) == (none,) * 4 { body } else { lead(head, above, body) }
 }
 
 // It has nothing below its head.
@@ -134,12 +136,13 @@
 }
 
 // The date, the organization and the position across one line, as Chinese resumes have them.
-#let dates-first(item) = {
+#let dates-first(item, is-post: true) = {
   let dated(dates, body) = if dates == none { block(body) } else {
     grid(columns: (if cjk { 13.2em } else { 10.6em }, 1fr), column-gutter: 0.8em, dates, body)
   }
-  let (lead, position, ..rest) = item.organization_first + (none, none)
-  let post = joined(dot, styled(position, weight: 700), whole(styled(item.location, fill: muted)))
+  let (lead, position, ..rest) = if is-post { item.organization_first + (none, none) } else { (item.title, none, item.subtitle) }
+  if not is-post and breadth(item.title, item.subtitle) <= 56 { position = rest.pop() }
+  let post = joined(dot, styled(position, weight: if is-post { 700 } else { 400 }), whole(styled(item.location, fill: muted)))
   let aside = joined(dot, ..rest.map(put), whole(put(item.url)))
   let names = {
     let post-width = if breadth(position, item.location) > 40 { 1fr } else { auto }
@@ -149,6 +152,8 @@
   let role-head(role) = dated(styled(role.dates, fill: muted), styled(role.title, weight: 600))
   entry(item, dated(styled(item.dates, weight: 700), names), above: gap(if is-bare(item) { 9 } else { 13 }), role-head: role-head)
 }
+
+#let dates-first-entries(section) = entries(section, dates-first.with(is-post: section.kind in ("work", "education", "volunteer")))
 
 #let letter(section, head, ..page-options) = page(footer: none, ..page-options, {
   head

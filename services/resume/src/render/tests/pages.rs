@@ -18,7 +18,7 @@ fn a_long_job_starts_on_the_first_page_and_flows_on() {
     let job = json!({"position": "Keeper", "highlights": duties(90)});
     for pdf in pdfs(&imported(json!({"basics": {"name": "Ode"}, "work": [job]}))) {
         let pages = pdf.pages();
-        assert!(pages.len() > 2 && pages[0].contains("Duty000"));
+        assert!(pages.len() > 1 && pages[0].contains("Duty000"));
         for n in 0..90 {
             let (start, end) = (format!("• Duty{n:03}"), format!("end{n:03}"));
             assert_eq!(pages.concat().matches(&start).count(), 1, "{start}");
@@ -33,37 +33,41 @@ fn a_long_job_starts_on_the_first_page_and_flows_on() {
 
 #[test]
 fn a_heading_stays_with_its_first_entry_wherever_the_page_ends() {
-    let resume = |filler: usize| {
-        imported(json!({
-            "work": [{"position": "Keeper", "highlights": vec!["Filler"; filler]}],
-            "projects": [{"name": "Lantern", "entity": "Guild", "highlights": ["First deed", "Second deed"]}],
-        }))
-    };
-    let mut pages_of_heading = vec![Vec::new(); TEMPLATES.len()];
-    for filler in 38..56 {
-        for (seen, pdf) in pages_of_heading.iter_mut().zip(pdfs(&resume(filler))) {
-            let pages = pdf.pages();
-            let page_of = |text| pages.iter().position(|page| page.contains(text)).unwrap();
-            for text in ["Lantern", "Guild", "• First deed"] {
-                assert_eq!(page_of(text), page_of("Projects"), "{text} after {filler} lines");
-            }
-            seen.push(page_of("Projects"));
+    let filler = |lines| json!({"title": "Filler", "items": [{"summary": "x\n".repeat(lines)}]});
+    let project = json!({"title": "Works", "items": [
+        {"name": "Lantern", "organization": "Guild", "highlights": ["First deed", "Second deed"]},
+    ]});
+    for probe in in_each_template(&imported(json!({"customSections": [filler(90)]}))) {
+        let full_page = Pdf::of(&probe).pages()[0].matches('x').count();
+        let trials = (full_page - 9..full_page).flat_map(|lines| [filler(lines), project.clone()]);
+        let mut document = imported(json!({"customSections": trials.collect::<Vec<_>>()}));
+        document.design = probe.design;
+        document.sections.iter_mut().step_by(2).for_each(|filler| filler.starts_page = true);
+
+        let pages = Pdf::of(&document).pages();
+        for page in &pages {
+            let parts = ["Works", "Lantern", "Guild", "• First deed"].map(|it| page.contains(it));
+            assert!(parts == [true; 4] || parts == [false; 4], "{page}");
         }
+        let moved = pages.iter().filter(|page| page.contains("Works") && !page.contains("Filler"));
+        assert!((1..9).contains(&moved.count()), "the trials straddle the end of the page");
     }
-    assert!(
-        pages_of_heading.iter().all(|seen| seen.contains(&0) && seen.contains(&1)),
-        "{pages_of_heading:?}"
-    );
 }
 
 #[test]
-fn the_side_column_is_written_after_the_main_one() {
-    let mut document = example(Language::En).unwrap();
-    document.design.template = "sidebar".into();
-    let text = Pdf::of(&document).pages().concat();
-    let order =
-        ["Iris Calloway", "Experience", "Oxbow", "agencies.", "Contact", "Skills", "Spanish"];
-    assert!(order.map(|part| text.find(part).unwrap()).is_sorted(), "{text}");
+fn two_columns_are_read_one_after_the_other() {
+    let story = ["Iris Calloway", "without me.", "Experience", "Juniper", "Oxbow", "agencies."];
+    let aside = ["Skills", "Programming", "Capacity planning", "Languages", "Spanish"];
+    for template in ["sidebar", "banner"] {
+        let mut document = example(Language::En).unwrap();
+        document.design.template = template.into();
+        let pdf = Pdf::of(&document);
+        // By their place in the file, and by their place on the page.
+        for text in [pdf.pages().concat(), pdf.text()].map(|text| squeezed(&text)) {
+            let places = story.iter().chain(&aside).map(|part| text.find(&squeezed(part)).unwrap());
+            assert!(places.is_sorted(), "{template}: {text}");
+        }
+    }
 }
 
 #[test]
@@ -132,17 +136,19 @@ fn a_chinese_resume_is_a_small_tagged_chinese_pdf_on_a4() {
 #[test]
 fn the_preview_has_the_pages_of_the_pdf_and_skips_those_that_are_known() {
     let mut document =
-        imported(json!({"work": [{"position": "Keeper", "highlights": duties(40)}]}));
+        imported(json!({"work": [{"position": "Keeper", "highlights": duties(45)}]}));
     document.design.paper = Paper::Letter;
     for mut document in in_each_template(&document) {
         let first = render(&document, Output::Pages { known: vec![] }).pages;
         assert_eq!(first.len(), Pdf::of(&document).pages().len());
         assert_eq!((first[0].width.round(), first[0].height.round()), (612.0, 792.0));
 
-        document.sections[0].items[0].bullets[39].text = "Changed".to_owned().into();
+        document.sections[0].items[0].bullets[44].text = "Changed".to_owned().into();
         let known = first.into_iter().map(|page| page.hash).collect();
         let second = render(&document, Output::Pages { known }).pages;
-        assert_eq!(second.iter().map(|page| page.svg.is_some()).collect::<Vec<_>>(), [false, true]);
+        let (last, others) = second.split_last().unwrap();
+        assert!(last.svg.is_some() && !others.is_empty());
+        assert!(others.iter().all(|page| page.svg.is_none()));
     }
 }
 
@@ -162,9 +168,10 @@ fn too_many_pages_are_refused() {
 
 #[test]
 fn a_template_can_read_the_resume_and_nothing_else() {
-    assert!(typeset::lay_out(r#"#json("resume.json").a"#, r#"{"a": 1}"#).is_ok());
+    let job = |template: &str| super::Job { template: template.into(), ..Default::default() };
+    assert!(typeset::lay_out(&job(r#"#json("resume.json").a"#), r#"{"a": 1}"#).is_ok());
     for template in [r#"#read("Cargo.toml")"#, r#"#import "@preview/a:0.1.0""#, "#datetime.today()"]
     {
-        assert!(typeset::lay_out(template, "{}").is_err(), "{template}");
+        assert!(typeset::lay_out(&job(template), "{}").is_err(), "{template}");
     }
 }

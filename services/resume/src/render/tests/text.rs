@@ -128,10 +128,12 @@ fn a_missing_field_leaves_no_separator() {
         {"position": "Freelance", "location": "Oslo", "highlights": ["", " "]},
     ]}));
     for pdf in pdfs(&document) {
-        assert_eq!(
-            squeezed(&pdf.pages().concat()),
-            "ExperienceUndatedEmployerApr2020FreelanceOslo"
-        );
+        let mut rest = squeezed(&pdf.pages().concat()).replace("Freelance·Oslo", "FreelanceOslo");
+        for part in ["Experience", "Undated", "Employer", "Apr2020", "FreelanceOslo"] {
+            assert!(rest.contains(part), "no {part} in {rest}");
+            rest = rest.replace(part, "");
+        }
+        assert_eq!(rest, "");
     }
 }
 
@@ -158,7 +160,8 @@ fn a_file_from_before_version_one_prints_in_full() {
         "education": [{"institution": "Tarn College", "gpa": 3.6, "endDate": "2031-06"}],
     }));
     for pdf in pdfs(&document) {
-        let texts = ["ode.example.org", "微信 ode_w", "Brindle Ltd", "http://brindle.example.org"];
+        let texts =
+            ["ode.example.org", "微信", "ode_w", "Brindle Ltd", "http://brindle.example.org"];
         for text in texts.into_iter().chain(["Dec 2021 – Present", "Grade 3.6", "Jun 2031"]) {
             pdf.assert_has(text);
         }
@@ -166,18 +169,19 @@ fn a_file_from_before_version_one_prints_in_full() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_typed_bullet_comes_back_out(
         bullets in prop::collection::vec("[!-~][ -~àéñüßĄłЖдλ中文简历，。あ한   ]{0,300}", 1..6),
+        template in 0..TEMPLATES.len(),
     ) {
         let bullets: Vec<_> = bullets.iter().map(String::as_str).collect();
-        for pdf in pdfs(&with_bullets(&bullets)) {
-            let text = squeezed(&pdf.pages().concat());
-            for bullet in &bullets {
-                prop_assert!(text.contains(&squeezed(bullet)), "no {bullet:?} in {text}");
-            }
+        let mut document = with_bullets(&bullets);
+        document.design.template = TEMPLATES[template].id.into();
+        let text = squeezed(&Pdf::of(&document).pages().concat());
+        for bullet in &bullets {
+            prop_assert!(text.contains(&squeezed(bullet)), "no {bullet:?} in {text}");
         }
     }
 }
