@@ -42,8 +42,8 @@ pub fn clean(cell: &str) -> String {
         .filter(|c| !matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}'))
         .collect();
     let bare = cell.trim().trim_start_matches(['=', '\'', '`']).trim_matches(['"', '\'']).trim();
-    let is_nothing = ["-", "–", "—", "n/a", "na", "null", "none", "无"]
-        .contains(&bare.to_lowercase().as_str());
+    let is_nothing =
+        ["-", "–", "—", "n/a", "na", "null", "none", "无"].contains(&bare.to_lowercase().as_str());
     if is_nothing { String::new() } else { bare.to_owned() }
 }
 

@@ -49,7 +49,7 @@ async fn sandbox(stack: &Stack, payment_no: &str, verb: &str, body: Value) {
         .post(&format!("/sandbox/payments/{payment_no}/{verb}"))
         .json(body)
         .await
-        .expect(200);
+        .expect(if verb == "pay" { 200 } else { 202 });
 }
 
 async fn refunds_at_provider(stack: &Stack, payment_no: &str) -> usize {

@@ -88,7 +88,10 @@ async fn each_row_gets_a_result_and_a_corrected_file_grants_only_the_rest() {
 #[tokio::test]
 async fn a_bulk_grant_that_is_killed_halfway_and_sent_again_grants_each_user_once() {
     let mut stack = Stack::private().env("VITAE_LOCK_LEASE", "3s").start().await;
-    let (operator, users) = (stack.operator().await, at_once(12, |_| stack.register()).await);
+    let (operator, mut users) = (stack.operator().await, Vec::new());
+    for _ in 0..12 {
+        users.push(stack.register().await);
+    }
     let file = users
         .iter()
         .fold("phone,exports\n".to_owned(), |file, user| format!("{file}{},10\n", user.phone));
