@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use crate::json_resume;
+use crate::importing;
 use crate::render::{Job, Limits, Output, Pool, Program};
 use crate::templates::Template;
-use document::MAX_BYTES;
+use import::MAX_FILE_BYTES;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -24,14 +24,17 @@ pub async fn render_file(
     let template = template.map(Template::find).transpose()?;
     let bytes = read(input).with_context(|| format!("cannot read {}", input.display()))?;
     check_replaceable(input, output)?;
-    let mut imported = json_resume::import(&bytes)
+    let limits = Limits { processes: 1, queue: 1, wait: TIME_LIMIT, time: TIME_LIMIT };
+    let pool = Pool::new(Program::own()?, limits);
+    let mut imported = importing::read(&pool, bytes.into())
+        .await
         .with_context(|| format!("cannot import {}", input.display()))?;
     if let Some(template) = template {
         imported.document.design.template = template.id.into();
+        imported.document.design.template_version = None;
     }
 
-    let limits = Limits { processes: 1, queue: 1, wait: TIME_LIMIT, time: TIME_LIMIT };
-    let ticket = Pool::new(Program::own()?, limits).admit_export()?;
+    let ticket = pool.admit_export()?;
     let rendered = ticket.render(Job::new(&imported.document, Output::Pdf)?).await?;
     write(output, &rendered.pdf).with_context(|| format!("cannot write {}", output.display()))?;
     Ok(imported.warnings.into_iter().chain(rendered.warnings).map(|w| w.message).collect())
@@ -40,7 +43,7 @@ pub async fn render_file(
 /// Stops one byte past the limit, which is enough for the import to refuse the file.
 fn read(input: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(input)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    File::open(input)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

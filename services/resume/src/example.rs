@@ -1,7 +1,8 @@
 //! The resumes that a new user can start from. Their people and employers are fictional.
 
-use crate::json_resume::{self, Unreadable};
+use crate::json_resume;
 use document::{Document, Language};
+use import::Unreadable;
 
 pub fn example(language: Language) -> Result<Document, Unreadable> {
     let file =

@@ -2,14 +2,19 @@
 
 mod charge;
 mod command;
+mod copies;
 mod docx;
 mod example;
 mod export;
+mod history;
+mod importing;
 mod json_resume;
 mod markdown;
 mod receipt;
 mod render;
 mod routes;
+mod saving;
+mod sharing;
 mod sheet;
 mod store;
 mod templates;
@@ -46,6 +51,7 @@ struct App {
     platform: Platform,
     renderers: Arc<render::Pool>,
     export_keys: routes::KeyLocks,
+    shared_renders: sharing::Renders,
 }
 
 pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
@@ -66,7 +72,8 @@ pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<axu
     };
     let renderers = render::Pool::new(render::Program::own()?, limits);
     let export_keys = routes::KeyLocks::new(limits.wait + limits.time);
-    Ok(routes::all().with_state(App { platform, renderers, export_keys }).into())
+    let shared_renders = sharing::Renders::new(renderers.clone());
+    Ok(routes::all().with_state(App { platform, renderers, export_keys, shared_renders }).into())
 }
 
 /// The copyright notices and licences of the fonts inside the binary.

@@ -43,7 +43,7 @@ enum Command {
     Migrate(Box<Settings>),
     /// Turn a resume file into a PDF, with no server.
     Render {
-        /// A JSON Resume file.
+        /// Any file that can be imported: JSON, RenderCV YAML, a LinkedIn ZIP, PDF or DOCX.
         file: PathBuf,
         /// Where the PDF goes.
         #[arg(short, long)]

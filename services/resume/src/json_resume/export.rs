@@ -1,13 +1,14 @@
 use serde_json::{Map, Value, json};
 
 use super::fields::{self, CUSTOM_SECTIONS, START};
-use super::import::{BASICS, LOCATION, ROOT, Unplaced, import};
-use super::object::is_blank;
+use super::import::{BASICS, LOCATION, ROOT, Unplaced};
+use super::source::import_again;
+use import::object::is_blank;
 use document::{Basics, Date, Document, Item, Role, SectionKind, link_target};
 
 /// `source` is the file that the document was imported from, if it was.
 pub fn export(document: &Document, source: Option<&str>) -> String {
-    let original = source.and_then(|source| import(source.as_bytes()).ok());
+    let original = source.and_then(import_again);
     let no_keys = Unplaced::new();
     let writer = Writer(original.as_ref().map_or(&no_keys, |original| &original.unplaced));
     let current = writer.resume(document);

@@ -4,14 +4,15 @@ use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use super::fields::{self, CUSTOM_SECTIONS, SECTIONS, START, URL};
-use super::file::{self, Unreadable};
-use super::object::{Object, is_blank};
 use document::warning::{Code, Warning};
-use document::{
-    Basics, Bullet, Date, Document, Item, Language, Location, Profile, Section, SectionKind,
-};
+use document::{Basics, Bullet, Date, Document, Item, Location, Profile, Section, SectionKind};
+use import::object::{Object, is_blank};
+use import::{MAX_WARNINGS, Picture, Unreadable, decode, json, language_of};
 
-const MAX_WARNINGS: usize = 50;
+/// Less than for other formats, because the file is stored.
+const MAX_BYTES: usize = 2 << 20;
+/// The stored file has whatever is past this.
+const MAX_NOTES_CHARS: usize = 20_000;
 
 /// The keys that the document has no place for, by the id of the object that held them.
 pub type Unplaced = HashMap<String, Map<String, Value>>;
@@ -25,6 +26,7 @@ pub const LOCATION: &str = "/location";
 pub struct Imported {
     pub document: Document,
     pub warnings: Vec<Warning>,
+    pub picture: Option<Picture>,
     /// The file as text.
     pub source: String,
     pub unplaced: Unplaced,
@@ -32,8 +34,11 @@ pub struct Imported {
 
 /// The same file always gives the same ids, which is how an export finds its unknown keys again.
 pub fn import(bytes: &[u8]) -> Result<Imported, Unreadable> {
-    let source = file::decode(bytes)?;
-    let mut root = Object { path: String::new(), rest: file::parse(&source)? };
+    if bytes.len() > MAX_BYTES {
+        return Err(Unreadable::TooLarge { limit: MAX_BYTES });
+    }
+    let source = decode(bytes, "the file")?;
+    let mut root = Object::root(json::parse(&source)?);
     let mut reader = Reader::default();
     let basics = reader.basics(root.object("basics"));
     let sections = reader.sections(&mut root);
@@ -46,29 +51,29 @@ pub fn import(bytes: &[u8]) -> Result<Imported, Unreadable> {
 
     let mut document =
         Document { title: basics.name.clone(), basics, sections, ..Document::default() };
-    document.language = match stated_language {
-        Some(tag) if tag.starts_with("zh") => Language::Zh,
-        Some(tag) if tag.starts_with("en") => Language::En,
-        _ => language_of(&document),
-    };
+    document.language = stated_language
+        .and_then(|tag| serde_json::from_value(format!("{tag:.2}").into()).ok())
+        .unwrap_or_else(|| language_of(&document));
+    let Reader { mut warnings, picture, unplaced, notes } = reader;
+    document.notes = notes.join("\n").chars().take(MAX_NOTES_CHARS).collect();
     document.validate()?;
-    let Reader { mut warnings, unplaced } = reader;
     warnings.truncate(MAX_WARNINGS);
-    Ok(Imported { document, warnings, source, unplaced })
+    Ok(Imported { document, warnings, picture, source, unplaced })
 }
 
 #[derive(Default)]
 struct Reader {
     warnings: Vec<Warning>,
+    picture: Option<Picture>,
     unplaced: Unplaced,
+    notes: Vec<String>,
 }
 
 impl Reader {
     fn basics(&mut self, mut from: Object) -> Basics {
         let image = from.text(&["image", "picture", "photo"]);
-        if !image.is_empty() {
-            self.warnings.push(Warning::new(Code::PhotoNotFetched, &image));
-        }
+        let (picture, image) = Picture::at(image, false, &mut self.warnings);
+        self.picture = picture;
         let profiles = from.objects(&["profiles"], "url").into_iter().enumerate();
         let basics = Basics {
             name: from.text(&["name"]),
@@ -76,8 +81,7 @@ impl Reader {
             email: from.joined(&["email", "emailText"], ", "),
             phone: from.joined(&["phone"], ", "),
             url: from.joined(URL, " "),
-            // A photo pasted in as a `data:` address stays in the source file alone.
-            image: if image.starts_with("data:") { String::new() } else { image },
+            image,
             location: self.location(&mut from),
             profiles: profiles
                 .map(|(n, from)| self.profile(format!("profile-{n}"), from))
@@ -177,11 +181,14 @@ impl Reader {
     }
 
     fn keep(&mut self, owner: &str, from: Object) {
-        for (key, value) in &from.rest {
-            if !is_blank(value) && !matches!(key.as_str(), "$schema" | "meta") {
-                self.warnings.push(Warning::new(Code::NotPrinted, &from.path_of(key)));
-            }
+        let mut content = Object { path: from.path.clone(), rest: from.rest.clone() };
+        content
+            .rest
+            .retain(|key, value| !is_blank(value) && !matches!(key.as_str(), "$schema" | "meta"));
+        for key in content.rest.keys() {
+            self.warnings.push(Warning::new(Code::NotPrinted, &content.path_of(key)));
         }
+        self.notes.extend(content.leftovers());
         self.unplaced.insert(owner.into(), from.rest);
     }
 }
@@ -190,21 +197,4 @@ impl Reader {
 fn country_code(typed: String) -> String {
     let code = typed.nfkc().filter(|c| *c != '.').collect::<String>().to_uppercase();
     if code.len() == 2 && code.is_ascii() { code } else { typed }
-}
-
-/// Chinese if the prose has more Chinese characters than words of other scripts.
-fn language_of(document: &Document) -> Language {
-    let Basics { name, headline, summary, .. } = &document.basics;
-    let mut prose = vec![name.clone(), headline.clone(), summary.plain()];
-    for item in document.sections.iter().flat_map(|section| &section.items) {
-        prose.extend([item.title.clone(), item.organization.clone(), item.summary.plain()]);
-        prose.extend(item.bullets.iter().map(|bullet| bullet.text.plain()));
-    }
-    let prose = prose.join(" ");
-    let count = |range: std::ops::Range<char>| prose.chars().filter(|c| range.contains(c)).count();
-    let (han, kana) = (count('\u{4e00}'..'\u{a000}'), count('\u{3040}'..'\u{3100}'));
-    let words =
-        prose.split(|c: char| !c.is_alphabetic() || c >= '\u{2e80}').filter(|w| !w.is_empty());
-    // Japanese has many of the same characters, among its kana.
-    if han > words.count() + 4 * kana { Language::Zh } else { Language::En }
 }

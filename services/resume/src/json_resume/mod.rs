@@ -5,12 +5,11 @@
 
 mod export;
 mod fields;
-mod file;
 mod import;
-mod object;
+mod source;
 #[cfg(test)]
 mod tests;
 
 pub use export::export;
-pub use file::Unreadable;
-pub use import::import;
+pub use import::{Imported, import};
+pub use source::keep_source;

@@ -73,6 +73,10 @@ fn after_an_edit_unknown_keys_follow_their_items_and_the_rest_is_as_specified() 
         (Code::NotPrinted, "work[1].team"),
     ];
     assert_eq!(warned, expected);
+    assert_eq!(
+        imported.document.notes,
+        "basics.pronouns: they\nwork[0].salary: 1\nwork[1].team.size: 4"
+    );
 
     let mut document = imported.document;
     document.sections[0].items.reverse();
@@ -126,7 +130,7 @@ fn the_language_follows_the_prose_not_the_name() {
         |summary| read(&json!({"basics": {"name": "周芷晴", "summary": summary}})).language;
     assert_eq!(language("负责 Kafka 与 Redis 平台"), Language::Zh);
     assert_eq!(language("Runs the data platform of a bank"), Language::En);
-    assert_eq!(language("決済基盤の設計と運用をしています"), Language::En);
+    assert_eq!(language("決済基盤の設計と運用をしています"), Language::Ja);
 }
 
 #[test]
@@ -139,19 +143,16 @@ fn a_photo_address_is_kept_with_a_warning() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    let (deep, large) = ("[".repeat(10_000), " ".repeat(600_000));
-    let cases: [(&[u8], &str); 11] = [
-        (b" \n", "empty"),
-        (b"%PDF-1.7\n\xff", "a PDF"),
+    let (deep, large) = ("[".repeat(10_000), " ".repeat(3 << 20));
+    let cases: [(&[u8], &str); 8] = [
         (b"{\"basics\": {\"name\": \"Zo\xeb\"}}", "UTF-8"),
         (b"{\"basics\": {\n\"name\": \"Ode\",}}", "line 2"),
         (br#"{"work": [{"name": "A"}], "work": []}"#, "`work` appears twice"),
         (br#"{"name": "left-pad", "version": "1.0.0"}"#, "not a JSON Resume"),
         (br#"{"basics": {}, "work": [{"id": 1}]}"#, "not a JSON Resume"),
         (b"[1]", "not a JSON Resume"),
-        (br#"{"basics": {"name": "Ode"}, "sections": {}, "metadata": {}}"#, "Reactive Resume"),
-        (deep.as_bytes(), "recursion limit"),
-        (large.as_bytes(), "512 KB"),
+        (deep.as_bytes(), "nested"),
+        (large.as_bytes(), "2 MB"),
     ];
     for (file, cause) in cases {
         let message = import(file).unwrap_err().to_string();

@@ -2,16 +2,14 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use contracts::Caller;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
-use uuid::Uuid;
 use web::{Body, IdempotencyKey, Json, Problem};
 
 use super::resumes::etag;
+use crate::App;
 use crate::example::example;
 use crate::store::{self, MAX_RESUMES, Resume};
-use crate::{App, json_resume};
-use document::warning::Warning;
 use document::{Document, Language};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -80,38 +78,7 @@ pub async fn create_resume(
     Ok(([(header::ETAG, etag(1))], response).into_response())
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct ImportedResume {
-    id: Uuid,
-    warnings: Vec<Warning>,
-}
-
-/// Import a JSON Resume file
-///
-/// The body is the file, under any content type. Files from before version 1.0 are read too.
-#[utoipa::path(post, path = "/api/v1/resumes/import", tag = "resumes", security(("bearer" = [])),
-    request_body(content = String, content_type = "application/octet-stream"),
-    responses(
-        (status = CREATED, body = ImportedResume),
-        (status = CONFLICT, description = "The account is full"),
-        (status = PAYLOAD_TOO_LARGE, description = "The file is too large"),
-        (status = UNPROCESSABLE_ENTITY, description = "The file is no JSON Resume"),
-    ))]
-pub async fn import_resume(
-    State(app): State<App>,
-    Caller(owner): Caller,
-    Body(file): Body,
-) -> Result<(StatusCode, Json<ImportedResume>), Problem> {
-    let imported = tokio::task::spawn_blocking(move || json_resume::import(&file));
-    let imported = imported.await.map_err(Problem::internal)??;
-    let mut tx = app.platform.db.begin().await?;
-    let resume = store::insert(&mut tx, owner, &imported.document, Some(&imported.source)).await?;
-    let id = resume.ok_or_else(full)?.id;
-    tx.commit().await?;
-    Ok((StatusCode::CREATED, Json(ImportedResume { id, warnings: imported.warnings })))
-}
-
-fn full() -> Problem {
+pub(super) fn full() -> Problem {
     let detail = format!("An account holds up to {MAX_RESUMES} resumes. Delete one first.");
     Problem::conflict("too-many-resumes", detail)
 }

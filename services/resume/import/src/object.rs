@@ -10,6 +10,46 @@ pub struct Object {
 }
 
 impl Object {
+    pub fn root(rest: Map<String, Value>) -> Self {
+        Self { path: String::new(), rest }
+    }
+
+    pub fn peek(&self, name: &str) -> Option<&Value> {
+        let named = self.rest.iter().filter(|(key, _)| same_key(key, name));
+        named.map(|(_, value)| value).find(|value| !is_blank(value))
+    }
+
+    /// Forgets what is not content, such as ids and icons.
+    pub fn discard(&mut self, names: &[&str]) {
+        self.rest.retain(|key, _| !names.iter().any(|name| same_key(key, name)));
+    }
+
+    pub fn flag(&mut self, name: &str) -> Option<bool> {
+        self.take(&[name], |value| {
+            match text(value).unwrap_or_else(|| value.to_string()).to_lowercase().as_str() {
+                "true" | "yes" | "y" | "1" => Some(true),
+                "false" | "no" | "n" | "0" => Some(false),
+                _ => None,
+            }
+        })
+    }
+
+    /// Each key that is left, in the file's order, with an object that holds that key alone.
+    pub fn split(self) -> impl Iterator<Item = (String, Self)> {
+        self.rest.into_iter().map(move |(key, value)| {
+            (key.clone(), Self { path: self.path.clone(), rest: Map::from_iter([(key, value)]) })
+        })
+    }
+
+    /// What is left, as lines like `work[2].salary: 40000`.
+    pub fn leftovers(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (key, value) in &self.rest {
+            flatten(&self.path_of(key), value, &mut lines);
+        }
+        lines
+    }
+
     /// Text; a number counts, and so does a list of lines.
     pub fn text(&mut self, names: &[&str]) -> String {
         self.joined(names, "\n")
@@ -50,7 +90,7 @@ impl Object {
     }
 
     pub fn path_of(&self, key: &str) -> String {
-        if self.path.is_empty() { key.into() } else { format!("{}.{key}", self.path) }
+        if self.path.is_empty() { format!("{key:.64}") } else { format!("{}.{key:.64}", self.path) }
     }
 
     /// Removes the first of `names` that holds something `read` accepts, and any that repeat it.
@@ -58,7 +98,7 @@ impl Object {
         let mut taken: Option<(Value, T)> = None;
         for name in names {
             self.rest.retain(|key, value| {
-                if !letters(key).eq(letters(name)) {
+                if !same_key(key, name) {
                     return true;
                 }
                 if taken.is_none() && !is_blank(value) {
@@ -72,8 +112,34 @@ impl Object {
 }
 
 /// `startDate`, `start_date` and `Start Date` are one key.
-fn letters(key: &str) -> impl Iterator<Item = char> {
-    key.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
+pub fn same_key(a: &str, b: &str) -> bool {
+    fn letters(key: &str) -> impl Iterator<Item = char> {
+        let is_letter = |c: &char| !matches!(c, '_' | '-') && !c.is_whitespace();
+        key.chars().filter(is_letter).map(|c| c.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+fn flatten(path: &str, value: &Value, lines: &mut Vec<String>) {
+    // Every line repeats the path, so a long key would multiply.
+    let path = format!("{path:.120}");
+    match value {
+        Value::Array(values) => values.iter().for_each(|value| flatten(&path, value, lines)),
+        Value::Object(object) => {
+            object
+                .iter()
+                .for_each(|(key, value)| flatten(&format!("{path}.{key:.64}"), value, lines));
+        }
+        _ if is_blank(value) => {}
+        _ => lines
+            .push(clean(&format!("{path}: {}", text(value).unwrap_or_else(|| value.to_string())))),
+    }
+}
+
+/// One kind of line end, composed accents, and no NUL, which PostgreSQL cannot store.
+pub fn clean(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "");
+    if text.is_ascii() { text.trim().into() } else { text.trim().nfc().collect() }
 }
 
 fn entries(value: &Value) -> &[Value] {
@@ -84,9 +150,7 @@ fn text(value: &Value) -> Option<String> {
     match value {
         Value::Null => Some(String::new()),
         Value::Number(number) => Some(number.to_string()),
-        Value::String(text) => {
-            Some(text.replace("\r\n", "\n").replace('\0', "").trim().nfc().collect())
-        }
+        Value::String(text) => Some(clean(text)),
         _ => None,
     }
 }
