@@ -1,13 +1,52 @@
 create table resumes (
     id uuid primary key,
     user_id bigint not null,
-    -- Rises with each save that changes something; it is the ETag.
+    -- Rises with each save that changes something. The ETag is this plus the main resume's.
     version bigint not null default 1,
-    document jsonb not null,
+    -- A resume has either a document, or a main resume and its differences from that.
+    document jsonb,
+    main_id uuid references resumes,
+    differences jsonb,
     -- The imported file, for what the document has no place for.
     source text,
     created_at timestamptz not null default now(),
-    updated_at timestamptz not null default now()
+    updated_at timestamptz not null default now(),
+    check ((document is null) = (main_id is not null) and (main_id is null) = (differences is null))
 );
 
 create index resumes_by_user on resumes (user_id, updated_at desc, id desc);
+create index resumes_by_main on resumes (main_id) where main_id is not null;
+
+create table resume_versions (
+    id uuid primary key,
+    resume_id uuid not null references resumes on delete cascade,
+    reason text not null check (reason in ('edit', 'restore', 'named')),
+    name text check ((name is not null) = (reason = 'named')),
+    document jsonb not null,
+    created_at timestamptz not null default now()
+);
+
+create index resume_versions_by_resume on resume_versions (resume_id, created_at desc);
+
+create table resume_shares (
+    token text primary key,
+    resume_id uuid not null references resumes on delete cascade,
+    hidden jsonb not null,
+    indexable boolean not null,
+    password_hash text,
+    -- What the right password is exchanged for.
+    access_key text not null,
+    guesses integer not null default 0,
+    guesses_until timestamptz not null default now(),
+    views bigint not null default 0,
+    created_at timestamptz not null default now()
+);
+
+create index resume_shares_by_resume on resume_shares (resume_id);
+
+-- The contents that the owner has paid to export, which a share link may offer as a PDF.
+create table resume_exports (
+    resume_id uuid not null references resumes on delete cascade,
+    content_hash text not null,
+    primary key (resume_id, content_hash)
+);

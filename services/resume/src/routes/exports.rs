@@ -15,8 +15,8 @@ use uuid::Uuid;
 use web::{IdempotencyKey, Json, Path, Problem};
 
 use super::resumes::find;
-use crate::App;
 use crate::export::{Format, export};
+use crate::{App, sharing};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -64,18 +64,25 @@ pub async fn export_resume(
         return replay(first);
     }
     request.store(&mut tx, &answer).await?;
+    if matches!(format, Format::Pdf | Format::Docx) {
+        sharing::record_export(&mut tx, &resume).await?;
+    }
     tx.commit().await?;
     download(format, answer)
 }
 
 fn download(format: Format, answer: Answer) -> Result<Response, Problem> {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
     let line_end = answer.body.iter().position(|byte| *byte == b'\n');
     let line_end = line_end.ok_or_else(|| Problem::internal("a stored export has no name"))?;
     let name = String::from_utf8_lossy(&answer.body[..line_end]);
+    Ok(attachment(format, &name, answer.body[line_end + 1..].to_vec()))
+}
+
+pub(super) fn attachment(format: Format, name: &str, file: Vec<u8>) -> Response {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
     // RFC 6266: the ASCII name is for clients that do not read the UTF-8 one.
     let ascii = name.replace(|c: char| !c.is_ascii() || c == '%', "_");
-    let encoded = utf8_percent_encode(&name, ESCAPED);
+    let encoded = utf8_percent_encode(name, ESCAPED);
     let headers = [
         (header::CONTENT_TYPE, format.content_type().to_owned()),
         (
@@ -83,7 +90,7 @@ fn download(format: Format, answer: Answer) -> Result<Response, Problem> {
             format!("attachment; filename=\"{ascii}\"; filename*=UTF-8''{encoded}"),
         ),
     ];
-    Ok((headers, answer.body[line_end + 1..].to_vec()).into_response())
+    (headers, file).into_response()
 }
 
 /// Makes a repeat of an idempotency key wait for the first, as no transaction can be held across

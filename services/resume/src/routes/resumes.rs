@@ -9,8 +9,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 use web::{Json, Page, PageQuery, Path, Problem, Query};
 
-use crate::App;
+use crate::history::Reason;
+use crate::saving::Edit;
 use crate::store::{self, Cursor, Resume, ResumeSummary};
+use crate::{App, copies};
 use document::Document;
 
 /// List your resumes
@@ -54,6 +56,9 @@ pub struct SaveResume {
     #[serde(rename = "version")]
     #[schema(value_type = Option<i64>)]
     _version: Option<IgnoredAny>,
+    #[serde(rename = "main_id")]
+    #[schema(value_type = Option<String>)]
+    _main_id: Option<IgnoredAny>,
     #[serde(rename = "created_at")]
     #[schema(value_type = Option<String>)]
     _created_at: Option<IgnoredAny>,
@@ -84,19 +89,12 @@ pub async fn save_resume(
     Json(SaveResume { document, .. }): Json<SaveResume>,
 ) -> Result<Resume, Problem> {
     super::problems::accept(&document)?;
-    if let Some(saved) = store::update(&app.platform.db, owner, id, &versions, &document).await? {
-        return Ok(saved);
-    }
-    let current = find(&app, owner, id).await?;
-    if *current.document == document {
-        return Ok(current);
-    }
-    let detail =
-        format!("The resume was saved elsewhere, and is now at version {}.", current.version);
-    Err(Problem::new(StatusCode::PRECONDITION_FAILED, "stale-version", detail))
+    Edit::begin(&app.platform.db, owner, id).await?.replace(&versions, document, Reason::Edit).await
 }
 
 /// Delete a resume
+///
+/// Its versions and share links go with it. Its linked copies become resumes of their own.
 #[utoipa::path(delete, path = "/api/v1/resumes/{id}", tag = "resumes", security(("bearer" = [])),
     params(("id" = Uuid, Path)),
     responses(
@@ -108,7 +106,11 @@ pub async fn delete_resume(
     Caller(owner): Caller,
     Path(id): Path<Uuid>,
 ) -> Result<StatusCode, Problem> {
-    let deleted = store::delete(&app.platform.db, owner, id).await?;
+    let mut tx = app.platform.db.begin().await?;
+    store::lock_account(&mut tx, owner).await?;
+    copies::unlink_all(&mut tx, owner, id).await?;
+    let deleted = store::delete(&mut tx, owner, id).await?;
+    tx.commit().await?;
     deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Problem::not_found("resume"))
 }
 
@@ -127,7 +129,7 @@ impl IntoResponse for Resume {
 }
 
 /// The versions that a save may replace.
-pub struct IfMatch(Vec<i64>);
+pub struct IfMatch(pub Vec<i64>);
 
 impl<S: Send + Sync> FromRequestParts<S> for IfMatch {
     type Rejection = Problem;

@@ -46,7 +46,7 @@ async fn every_guarded_route_answers_401_before_any_other_check() {
     }
     open.sort_unstable();
     open.dedup();
-    assert_eq!(open, ["auth", "payment-callbacks", "products", "site", "templates"]);
+    assert_eq!(open, ["auth", "payment-callbacks", "products", "shared", "site", "templates"]);
 }
 
 #[tokio::test]
