@@ -13,6 +13,7 @@ import { ResumesPage } from "./resumes/ResumesPage";
 import { GuestsOnly, SignedInOnly } from "./session/guards";
 import { SignInPage } from "./session/SignInPage";
 import { SignUpPage } from "./session/SignUpPage";
+import { SharedPage } from "./sharing/SharedPage";
 import { Loading } from "./ui/states";
 
 export const router = createBrowserRouter([
@@ -26,6 +27,9 @@ export const router = createBrowserRouter([
         lazy: { Component: async () => (await import("./editor/EditorPage")).EditorPage },
         HydrateFallback: Loading,
       },
+      // Search engines are kept out of /r, and let into /p if the link's owner chose so.
+      { path: "r/:token", Component: SharedPage },
+      { path: "p/:token", Component: SharedPage },
       {
         Component: Shell,
         children: [

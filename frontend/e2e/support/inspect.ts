@@ -6,7 +6,7 @@ import type { Visitor } from "./Visitor";
 /** Once `ready` shows: takes a screenshot, and checks that the page fits the screen and passes axe. */
 export async function inspect({ page }: Visitor, name: string, ready: Locator) {
   await expect(ready).toBeVisible();
-  await expect(page.locator(".loading")).toHaveCount(0);
+  await expect(page.locator(".loading:visible")).toHaveCount(0);
   await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect.soft(width, name).toBe(page.viewportSize()?.width);

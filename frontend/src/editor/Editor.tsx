@@ -54,9 +54,6 @@ export function Editor({ resume }: { resume: Resume }) {
             onChange={({ target: { value } }) => field(autosave.edit, "title")(() => value)}
           />
           <UndoButtons autosave={autosave} state={state} />
-          {resume.main_id && (
-            <CopyNotice id={resume.id} mainId={resume.main_id} autosave={autosave} unsaved={state.unsaved} />
-          )}
           <SaveStatus {...state} />
           <LanguageSwitch />
           <LibraryMenu id={resume.id} autosave={autosave} />
@@ -66,6 +63,14 @@ export function Editor({ resume }: { resume: Resume }) {
           <h1 className="visually-hidden">{name}</h1>
           <div className="editor-notice">
             <SaveNotice id={resume.id} autosave={autosave} state={state} />
+            {resume.main_id && (
+              <CopyNotice
+                id={resume.id}
+                mainId={resume.main_id}
+                autosave={autosave}
+                unsaved={state.unsaved}
+              />
+            )}
           </div>
           <div className="editor-views">
             {VIEWS.map(([name, Icon]) => (

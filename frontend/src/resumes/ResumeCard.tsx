@@ -35,9 +35,14 @@ export function ResumeCard({ resume }: { resume: ResumeSummary }) {
   return (
     <li>
       <Link to={`/resumes/${id}`}>
-        <Thumbnail revision={[id, updated_at]} document={async () => (await loadResume(id)).document} />
+        <Thumbnail revision={[id, resume.version]} document={async () => (await loadResume(id)).document} />
         <strong>{name}</strong>
         <small>{format.time(updated_at)}</small>
+        {resume.main_id && (
+          <small>
+            {t("copies.linked", { name: resume.main_title || resume.name || t("resumes.untitled") })}
+          </small>
+        )}
       </Link>
       <IconButton
         icon={Trash2}
@@ -47,6 +52,7 @@ export function ResumeCard({ resume }: { resume: ResumeSummary }) {
       {confirming && (
         <Dialog title={t("resumes.deleteTitle", { name })} onClose={() => setConfirming(false)}>
           <p>{t("resumes.deleteText")}</p>
+          {!resume.main_id && <small>{t("copies.keptOnDelete")}</small>}
           <ErrorNotice error={remove.error} />
           <div className="actions end">
             <Button onClick={() => setConfirming(false)}>{t("common.cancel")}</Button>
