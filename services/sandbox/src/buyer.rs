@@ -1,10 +1,15 @@
 //! The buyer pays.
 
+use std::time::Duration;
+
 use crate::{
     Sandbox,
     books::{self, Payment},
     notifications, random, stripe, wechat,
 };
+
+/// Longer than a provider waits, so that the receipt's count does not depend on the machine's speed.
+const PATIENCE: Duration = Duration::from_secs(45);
 
 pub struct Receipt {
     pub transaction_id: String,
@@ -39,6 +44,6 @@ pub async fn pay(
     };
     let notification = notifications::queue_claimed(&mut tx, &paid, notice).await?;
     tx.commit().await?;
-    let acknowledged = notifications::send(sandbox, &notification, copies).await?;
+    let acknowledged = notifications::send(sandbox, &notification, copies, PATIENCE).await?;
     Ok(Some(Receipt { transaction_id, acknowledged }))
 }

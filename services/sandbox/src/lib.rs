@@ -62,8 +62,7 @@ pub fn openapi() -> utoipa::openapi::OpenApi {
 pub async fn start(platform: Platform, credentials: Credentials) -> anyhow::Result<Router> {
     let sandbox = Arc::new(State {
         db: platform.db.clone(),
-        // Five seconds is how long WeChat Pay waits for an acknowledgement.
-        http: reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(5)).build()?,
+        http: reqwest::Client::builder().no_proxy().build()?,
         wechat_keys: wechat::Keys::new(&credentials.wechat)
             .context("the keys in the sandbox's wechat.json are damaged")?,
         credentials,

@@ -1,5 +1,7 @@
 //! Notifications to the merchant: stored, signed afresh for each try, and sent until acknowledged.
 
+use std::time::Duration;
+
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -8,6 +10,8 @@ use crate::{Sandbox, books::Payment, stripe};
 
 /// At most five seconds apart, which is over half an hour of trying.
 const MAX_TRIES: i32 = 400;
+/// As long as WeChat Pay waits for an acknowledgement.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub type Headers = Vec<(&'static str, String)>;
 
@@ -67,7 +71,8 @@ pub async fn send_due(sandbox: Sandbox) -> anyhow::Result<()> {
     )
     .fetch_all(&sandbox.db)
     .await?;
-    let sent = join_all(due.iter().map(|notification| send(&sandbox, notification, 1))).await;
+    let sent =
+        join_all(due.iter().map(|notification| send(&sandbox, notification, 1, PATIENCE))).await;
     sent.into_iter().try_for_each(|result| result.map(drop))
 }
 
@@ -76,6 +81,7 @@ pub async fn send(
     sandbox: &Sandbox,
     notification: &Notification,
     copies: usize,
+    patience: Duration,
 ) -> anyhow::Result<usize> {
     let Notification { id, stripe, url, body } = notification;
     let headers = if *stripe {
@@ -87,7 +93,7 @@ pub async fn send(
         let request = sandbox.http.post(url).header("Content-Type", "application/json");
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
-        request.body(body.clone()).send()
+        request.timeout(patience).body(body.clone()).send()
     };
     let answers = join_all((0..copies).map(post)).await;
     let acknowledged =
