@@ -92,7 +92,7 @@ fn each_lower_percent_takes_less_room() {
 
 #[test]
 fn a_chosen_font_replaces_the_templates_and_still_extracts_as_typed() {
-    let typed = "Certified office workflow staffing -> 2*3 (1/2) Th ff Ελένη Дарья";
+    let typed = "Certified office workflow staffing -> 2x3 (1/2) Th ff Ελένη Дарья";
     let fonts = [
         (Font::SourceSerif, "SourceSerif4"),
         (Font::SourceSans, "SourceSans3"),
