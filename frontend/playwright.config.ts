@@ -8,7 +8,7 @@ const chromium =
 
 const desktop = { viewport: { width: 1440, height: 900 } };
 const phone = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-const everywhere = /(journey|pages)\.spec\.ts/;
+const everywhere = /(importing|journey|pages)\.spec\.ts/;
 
 export default defineConfig({
   testDir: "e2e",

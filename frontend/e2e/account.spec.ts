@@ -31,7 +31,7 @@ test("signing in returns to the page that asked for it", async ({ user: me, page
 test("a file that is no resume is refused, and nothing is created", async ({ user: me, page }) => {
   await me.importFile("{ not json");
   await expect(me.text(me.t("problems.unreadable-file", { detail: "" }))).toBeVisible();
-  await me.importFile(" ".repeat(600_000));
+  await me.importFile(" ".repeat(11 << 20));
   await expect(me.text(me.t("problems.file-too-large"))).toBeVisible();
   await page.reload();
   await expect(me.heading(me.t("resumes.empty"))).toBeVisible();

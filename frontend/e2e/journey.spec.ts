@@ -39,7 +39,7 @@ test("sign up, write, import, pay, and download a PDF", async ({ visitor: me, pa
     await me.link(t("editor.back")).click();
     await me.importFile(JSON.stringify(FILE));
     await expect(me.text(t("warnings.photo-not-fetched", { subject: FILE.basics.image }))).toBeVisible();
-    await me.link(t("resumes.open")).click();
+    await me.button(t("importing.save")).click();
     await expect(me.input(t("basics.name"))).toHaveValue("Noor Halvorsen");
   });
 

@@ -1,4 +1,5 @@
 import { checks } from "../checks/en";
+import { importing, importWarnings } from "../importing/en";
 import { billing, billingProblems } from "./billing.en";
 import { library, libraryProblems } from "./library.en";
 import { studio } from "./studio.en";
@@ -82,9 +83,7 @@ export const en = {
     example: "Start from an example",
     exampleHint: "Make a finished one your own",
     import: "Import a file",
-    importHint: "In the JSON Resume format",
-    imported: "Imported, with a few notes",
-    open: "Open the resume",
+    importHint: "PDF, Word, LinkedIn or another builder’s file",
     empty: "Nothing here yet",
     emptyText: "Choose a way to begin. The example is the quickest.",
     delete: "Delete",
@@ -326,7 +325,7 @@ export const en = {
     "phone-taken": "This phone number has an account already. Sign in instead.",
     "invalid-credentials": "The phone number or the password is wrong.",
     "sms-refused": "A text message cannot be sent to that number.",
-    "file-too-large": "That file is too large. A resume can hold up to 512 KB.",
+    "file-too-large": "That file is too large. The limit is 10 MB; 2 MB for JSON Resume, and 1 MB for YAML.",
     "no-exports-left": "Add downloads with a pack or a membership. JSON Resume and Markdown stay free.",
     "membership-required": "Become a member to download it, or choose a free template under Design.",
     "invalid-resume": "Something in this resume needs changing: {{detail}}",
@@ -336,7 +335,9 @@ export const en = {
     "stale-version": "This resume was also changed elsewhere. Choose which version to keep first.",
     "renderer-busy": "Many pages are being laid out just now. Try again in a moment; nothing was charged.",
   },
+  importing,
   warnings: {
+    ...importWarnings,
     "missing-characters": "These characters have no font, and print as boxes: {{subject}}",
     "photo-not-fetched":
       "A photo’s link is never opened. Upload the photo in the editor instead: {{subject}}",

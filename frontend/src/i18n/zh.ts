@@ -1,4 +1,5 @@
 import { checks } from "../checks/zh";
+import { importing, importWarnings } from "../importing/zh";
 import { billing, billingProblems } from "./billing.zh";
 import { library, libraryProblems } from "./library.zh";
 import { studio } from "./studio.zh";
@@ -87,9 +88,7 @@ export const zh: Translated<typeof en> = {
     example: "从示例开始",
     exampleHint: "在成稿上改成自己的",
     import: "导入文件",
-    importHint: "支持 JSON Resume 格式",
-    imported: "已导入，有几点请留意",
-    open: "打开简历",
+    importHint: "PDF、Word、领英或其他简历工具的文件",
     empty: "还没有简历",
     emptyText: "选一种方式开始吧，从示例改起最快。",
     delete: "删除",
@@ -329,17 +328,19 @@ export const zh: Translated<typeof en> = {
     "phone-taken": "该手机号已注册，请直接登录。",
     "invalid-credentials": "手机号或密码不正确。",
     "sms-refused": "无法向该号码发送短信。",
-    "file-too-large": "文件太大，一份简历最多 512 KB。",
+    "file-too-large": "文件太大。上限为 10 MB，JSON Resume 为 2 MB，YAML 为 1 MB。",
     "no-exports-left": "购买下载次数或开通会员即可继续。JSON Resume 和 Markdown 始终免费。",
     "membership-required": "开通会员即可下载，也可以在“样式”中换用免费模板。",
     "invalid-resume": "简历中有内容需要修改：{{detail}}",
-    "unreadable-file": "无法导入此文件，请选择 JSON Resume 文件。原因：{{detail}}",
+    "unreadable-file": "无法导入此文件。原因：{{detail}}",
     "resume-too-complex": "简历太长，无法排版。请精简内容或隐藏部分条目。",
     "too-many-resumes": "简历数量已达上限，请先删除一份。",
     "stale-version": "这份简历在别处也有改动，请先选择要保留的版本。",
     "renderer-busy": "排版服务正忙，请稍后重试。本次未扣次数。",
   },
+  importing,
   warnings: {
+    ...importWarnings,
     "missing-characters": "以下字符没有可用字体，会显示为方框：{{subject}}",
     "photo-not-fetched": "不会读取照片链接，请在编辑器中上传照片：{{subject}}",
     "does-not-fit": "压缩到极限仍放不下，已保持原有的 {{subject}} 页。请精简或隐藏部分内容。",

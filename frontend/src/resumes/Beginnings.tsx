@@ -1,34 +1,29 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { BookOpenText, LoaderCircle, type LucideIcon, Plus, Upload } from "lucide-react";
 import { useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { Link, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 
 import { useAction, useIntents } from "../api/useAction";
 import { useLanguage } from "../i18n";
-import { Dialog } from "../ui/Dialog";
+import { ImportDialog } from "../importing/ImportDialog";
+import { readFile } from "../importing/requests";
 import { ErrorNotice } from "../ui/Notice";
-import { createResume, importResume } from "./requests";
-import { Warnings } from "./Warnings";
+import { createResume } from "./requests";
 
 /** The three ways to begin a resume: blank, from the example, or from a file. */
 export function Beginnings() {
   const { t } = useTranslation();
   const language = useLanguage();
   const navigate = useNavigate();
-  const queryClient = useQueryClient();
   const withKey = useIntents();
   const picker = useRef<HTMLInputElement>(null);
 
   const begin = useAction(async (source: "blank" | "example" | File) => {
+    if (source instanceof File) return readFile(source);
     const beginning = { language, example: source === "example" };
-    const { id, warnings } =
-      source instanceof File
-        ? await importResume(source)
-        : { ...(await withKey(beginning, (key) => createResume(beginning, key))), warnings: [] };
-    if (warnings.length > 0) await queryClient.invalidateQueries({ queryKey: ["resumes"] });
-    else await navigate(`/resumes/${id}`);
-    return { id, warnings };
+    const { id } = await withKey(beginning, (key) => createResume(beginning, key));
+    await navigate(`/resumes/${id}`);
+    return null;
   });
   const running = begin.isPending ? begin.variables : undefined;
 
@@ -60,16 +55,7 @@ export function Beginnings() {
         />
       </div>
       <ErrorNotice error={begin.error} />
-      {begin.data && begin.data.warnings.length > 0 && (
-        <Dialog title={t("resumes.imported")} onClose={begin.reset}>
-          <Warnings warnings={begin.data.warnings} />
-          <div className="actions end">
-            <Link className="button primary" to={`/resumes/${begin.data.id}`}>
-              {t("resumes.open")}
-            </Link>
-          </div>
-        </Dialog>
-      )}
+      {begin.data && <ImportDialog reading={begin.data} onClose={begin.reset} />}
     </>
   );
 }

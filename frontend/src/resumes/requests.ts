@@ -21,16 +21,6 @@ export const saveResume = (id: string, version: number, document: ResumeDocument
 export const deleteResume = (id: string) =>
   body(api.DELETE("/api/v1/resumes/{id}", { params: { path: { id } } }));
 
-export const importResume = (file: File) =>
-  body(
-    api.POST("/api/v1/resumes/import", {
-      // The schema can only describe raw bytes as a string; the file itself is what is sent.
-      body: "",
-      bodySerializer: () => file,
-      headers: { "Content-Type": "application/octet-stream" },
-    }),
-  );
-
 export interface PageImage {
   hash: string;
   width: number;

@@ -1,0 +1,36 @@
+export const importing = {
+  title: "Here is what was read",
+  unsaved: "From {{file}}. Nothing is saved yet.",
+  format: "Format",
+  name: "Name",
+  noName: "None found",
+  sections: "Sections",
+  noSections: "No sections were found.",
+  summary: "Summary",
+  hidden: "{{count}} hidden",
+  preview: "The first page of the imported resume",
+  guessed: "Text from a PDF or Word file can land in the wrong field. Check it after saving.",
+  warnings: "Worth a look",
+  unplaced: "Text that fits no field",
+  unplacedHint: "It is kept in the last section, so that you can move it.",
+  notes: "Kept in your private notes",
+  notesHint: "Notes are never printed or shared.",
+  save: "Save and edit",
+  formats: {
+    "json-resume": "JSON Resume",
+    "reactive-resume": "Reactive Resume",
+    rendercv: "RenderCV",
+    linkedin: "LinkedIn export",
+    vitae: "Vitae",
+    pdf: "PDF",
+    docx: "Word",
+  },
+};
+
+export const importWarnings = {
+  "unplaced-text": "This text fits no field, so it is kept in the last section: {{subject}}",
+  "kept-in-notes": "This text fits no field, so it is kept in your private notes: {{subject}}",
+  "unread-characters": "{{subject}} characters or icons could not be read. Compare with the original.",
+  "photo-unreadable": "The photo in the file could not be used. Upload it in the editor.",
+  "template-replaced": "The template “{{subject}}” is not available here, so another is used.",
+};

@@ -1,0 +1,36 @@
+export const importing = {
+  title: "已读取以下内容",
+  unsaved: "来自 {{file}}，尚未保存。",
+  format: "格式",
+  name: "姓名",
+  noName: "未找到",
+  sections: "板块",
+  noSections: "没有找到任何板块。",
+  summary: "个人简介",
+  hidden: "{{count}} 项已隐藏",
+  preview: "导入后简历的第一页",
+  guessed: "PDF 或 Word 文件中的文字可能被放错位置，保存后请核对。",
+  warnings: "请留意",
+  unplaced: "未能归类的文字",
+  unplacedHint: "已放在最后一个板块，可自行调整。",
+  notes: "已存入私人备注",
+  notesHint: "备注不会打印，也不会分享。",
+  save: "保存并编辑",
+  formats: {
+    "json-resume": "JSON Resume",
+    "reactive-resume": "Reactive Resume",
+    rendercv: "RenderCV",
+    linkedin: "领英导出数据",
+    vitae: "Vitae",
+    pdf: "PDF",
+    docx: "Word",
+  },
+};
+
+export const importWarnings = {
+  "unplaced-text": "以下文字未能归类，已放在最后一个板块：{{subject}}",
+  "kept-in-notes": "以下文字未能归类，已存入私人备注：{{subject}}",
+  "unread-characters": "有 {{subject}} 个字符或图标无法识别，请与原文件核对。",
+  "photo-unreadable": "文件中的照片无法使用，请在编辑器中重新上传。",
+  "template-replaced": "这里没有“{{subject}}”模板，已改用其他模板。",
+};
