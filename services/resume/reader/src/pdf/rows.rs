@@ -55,6 +55,8 @@ fn row_lines(mut row: Vec<Cell>) -> Vec<Line> {
         if cell.text().is_empty() {
             continue;
         }
+        // A dot between a date and a bold title belongs to a timeline.
+        is_marked &= beside.is_empty() || !cell.is_bold();
         match beside.last_mut() {
             _ if std::mem::take(&mut is_marked) => {
                 bullets.push(Line { is_bullet: true, ..Line::of(cell) });
@@ -72,9 +74,10 @@ fn add(lines: &mut Vec<Line>, mut line: Line, margin: f32) {
     if let Some(last) = lines.last_mut().filter(|_| !line.is_bullet) {
         let stop = last.cells.get(1).map_or(margin, |beside| beside.left);
         let ends = [(0, stop), (last.cells.len() - 1, margin)];
-        let continued = ends
-            .into_iter()
-            .find(|&(index, stop)| wraps(&last.cells[index], &line.cells[0], last.is_bullet, stop));
+        let continued = ends.into_iter().find(|&(index, stop)| {
+            let is_next_label = line.cells.len() > 1 && last.cells[index].text().len() < 25;
+            !is_next_label && wraps(&last.cells[index], &line.cells[0], last.is_bullet, stop)
+        });
         if let Some((index, _)) = continued {
             last.cells[index].continue_with(line.cells.remove(0));
         }

@@ -50,7 +50,7 @@ pub fn fill(basics: &mut Basics, mut top: Vec<Line>, everything: &[Line]) -> Vec
         let mut label = None;
         for (phrase, link) in line.cells.iter().flat_map(phrases) {
             // In a form, a label and its value have a cell each.
-            if is_label(&phrase) {
+            if link.is_none() && (is_label(&phrase) || is_network(&phrase)) {
                 unplaced.extend(label.replace(phrase));
                 continue;
             }
@@ -105,7 +105,11 @@ fn field_of(label: &str) -> Option<Field> {
 /// A word or two in a row of contact details.
 fn is_town(phrase: &str) -> bool {
     let shape = pattern!(r"^[A-Z][a-zà-ÿ]+(?:,? [A-Z][a-zà-ÿ]+)?$");
-    shape.is_match(phrase) && !words::is_position(phrase) && !NETWORKS.iter().any(|n| n.1 == phrase)
+    shape.is_match(phrase) && !words::is_position(phrase) && !is_network(phrase)
+}
+
+fn is_network(name: &str) -> bool {
+    ["微信", "WeChat", "QQ"].contains(&name) || NETWORKS.iter().any(|(_, known)| *known == name)
 }
 
 fn is_label(phrase: &str) -> bool {
@@ -183,12 +187,12 @@ fn place(basics: &mut Basics, phrase: &str, link: Option<String>) -> Vec<String>
 
     let (slot, found) = if let Some(found) = email(value).or(mailed) {
         (&mut basics.email, found)
-    } else if let Some(found) = phone(value).filter(|_| site.is_none() && label != "QQ") {
+    } else if let Some(found) = phone(value).filter(|_| site.is_none() && !is_network(label)) {
         (&mut basics.phone, found)
     } else if let Some(url) = site.or(words::is_address(value).then(|| value.into())) {
-        add_address(basics, url, value);
+        add_address(basics, url, value, if field.is_none() { label } else { "" });
         return Vec::new();
-    } else if ["微信", "WeChat", "QQ"].contains(&label) || NETWORKS.iter().any(|n| n.1 == label) {
+    } else if is_network(label) {
         let (network, username) = (label.into(), value.into());
         basics.profiles.push(Profile { network, username, ..Profile::default() });
         return Vec::new();
@@ -219,17 +223,17 @@ fn is_headline(basics: &Basics, text: &str) -> bool {
     words::is_position(text) || is_next_to_name && !text.contains(|c: char| c.is_ascii_digit())
 }
 
-fn add_address(basics: &mut Basics, url: String, shown: &str) {
+fn add_address(basics: &mut Basics, url: String, shown: &str, label: &str) {
     let host = url.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or_default();
     let network = NETWORKS.iter().find(|(site, _)| host.trim_start_matches("www.") == *site);
-    if network.is_none() && basics.url.is_empty() && words::is_address(shown) {
+    if network.is_none() && label.is_empty() && basics.url.is_empty() && words::is_address(shown) {
         basics.url = url;
         return;
     }
-    let network = network.map_or("", |(_, name)| name);
+    let network = network.map_or(label, |(_, name)| name);
     let username = if shown == network { &url } else { shown };
     let username = username.trim_end_matches('/');
-    let username = if network.is_empty() { Some(username) } else { username.rsplit('/').next() };
+    let username = if !is_network(network) { Some(username) } else { username.rsplit('/').next() };
     let (network, username) = (network.into(), username.unwrap_or_default().into());
     basics.profiles.push(Profile { network, username, url, ..Profile::default() });
 }

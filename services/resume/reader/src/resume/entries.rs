@@ -53,10 +53,12 @@ fn is_label(text: &str) -> bool {
 }
 
 pub fn items(mut lines: Vec<Line>, kind: SectionKind, body_size: f32) -> Vec<Item> {
-    // In a list of awards or degrees, each bullet is an entry.
-    let is_list = kind != SectionKind::Custom && lines.iter().all(|line| line.is_bullet);
-    if is_list {
-        lines.iter_mut().for_each(|line| line.is_bullet = false);
+    // In a list of awards or degrees, each bullet is an entry. So is a bold one with a period.
+    let is_list =
+        !is_job(kind) && kind != SectionKind::Custom && lines.iter().all(|line| line.is_bullet);
+    for line in &mut lines {
+        let is_period = dates::find(&line.text()).is_some_and(|period| !period.start.is_empty());
+        line.is_bullet &= !(is_list || is_period && line.cells[0].is_bold());
     }
     let roles: Vec<_> = lines.iter().map(role).collect();
     let starts =

@@ -17,7 +17,7 @@ pub fn items(lines: &[Line], kind: SectionKind) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
     // The left edges of the last items, if they are labels with their keywords below them.
     let mut columns: Vec<f32> = Vec::new();
-    for line in lines {
+    for line in &lines.iter().flat_map(unfolded).collect::<Vec<_>>() {
         if line.cells.iter().all(is_label) {
             items.extend(
                 line.cells.iter().map(|cell| Item { title: cell.text(), ..Item::default() }),
@@ -60,6 +60,14 @@ pub fn items(lines: &[Line], kind: SectionKind) -> Vec<Item> {
     items
 }
 
+/// Several labelled cells in a row are each a line.
+fn unfolded(line: &Line) -> Vec<Line> {
+    match line.cells.iter().all(|cell| cell.text().contains([':', '：'])) {
+        true => line.cells.iter().cloned().map(Line::of).collect(),
+        false => vec![line.clone()],
+    }
+}
+
 fn labelled(line: &Line) -> (String, String) {
     let text = line.text();
     let first = &line.cells[0];
@@ -69,7 +77,7 @@ fn labelled(line: &Line) -> (String, String) {
         .filter(|(label, rest)| label.chars().count() < 40 && !rest.starts_with("//"));
     let label = if line.cells.len() == 2 { first.text() } else { bold.trim().into() };
     let (label, rest) = at_colon.unwrap_or((&label, text.strip_prefix(&label).unwrap_or(&text)));
-    (label.trim().into(), rest.into())
+    (label.trim().into(), rest.trim_start_matches([' ', '·', '–', '—']).into())
 }
 
 /// Splits at separators, but not inside brackets.
