@@ -12,7 +12,6 @@ import { createResume } from "./requests";
 
 /** The three ways to begin a resume: blank, from the example, or from a file. */
 export function Beginnings() {
-  const { t } = useTranslation();
   const language = useLanguage();
   const navigate = useNavigate();
   const withKey = useIntents();
