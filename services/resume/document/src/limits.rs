@@ -198,8 +198,8 @@ mod tests {
             document.validate().unwrap_err().to_string()
         };
         assert_eq!(
-            refusal(|d| d.sections[0].items[1].bullets = bullets(1, 10_001)),
-            "sections[0].items[1].bullets[0].text: has 10001 characters, and the limit is 10000"
+            refusal(|d| d.sections[0].items[0].bullets = bullets(1, 10_001)),
+            "sections[0].items[0].bullets[0].text: has 10001 characters, and the limit is 10000"
         );
         assert!(
             refusal(|d| d.sections[0].items[0].bullets = bullets(201, 1)).contains("201 entries")
