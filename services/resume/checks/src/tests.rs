@@ -81,7 +81,7 @@ fn the_pdf_decides_what_is_unreadable_or_too_long() {
 
 #[test]
 fn an_english_posting_gives_its_terms_and_not_its_benefits() {
-    let posting = "Requirements:\r\n\
+    let posting = "Platform Engineer\nWe are hiring! Join us.\nRequirements:\r\n\
         - 5+ years of experience with distributed systems, Go and C++.\r\n\
         - Build CI/CD pipelines on Kubernetes and Google Cloud\r\n\
         - Knowledge of Java/Postgres is a plus\r\n\
@@ -90,7 +90,7 @@ fn an_english_posting_gives_its_terms_and_not_its_benefits() {
         "Ready to go. A distributed\nsystem in C, JavaScript and PostgreSQL on K8s; CI/CD.";
     let Terms { found, missing } = terms::compare(posting, resume);
     assert_eq!(found, ["distributed systems", "CI/CD", "Kubernetes", "Postgres"]);
-    assert_eq!(missing, ["Go", "C++", "Google Cloud", "Java"]);
+    assert_eq!(missing, ["Platform Engineer", "Go", "C++", "Google Cloud", "Java"]);
 }
 
 #[test]

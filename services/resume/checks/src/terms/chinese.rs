@@ -12,7 +12,7 @@ const FILLER: &str = "及以上 以上学历 相关专业 任职要求 岗位职
 
 /// Words that begin or end a phrase and add nothing to it. Inside a word they stay: 高并发.
 const OPENINGS: [&str; 5] = ["有", "并", "能", "对", "年"];
-const ENDINGS: [&str; 6] = ["设计", "开发", "建设", "框架", "技术", "语言"];
+const ENDINGS: [&str; 9] = ["实践", "背景", "精神", "设计", "开发", "建设", "框架", "技术", "语言"];
 const ALONE: &str = "设计 开发 建设 维护 优化 框架 技术 语言 系统 工具 软件 项目 业务 精神 意识";
 /// These hold a filler character.
 const WHOLE: &str = "高等 等级 等保 目的 开发者 消费者 投资者 患者 及时 饱和 中和 和谐";

@@ -32,7 +32,7 @@ fn is_name(word: &str) -> bool {
 }
 
 pub fn terms(line: &str) -> Vec<String> {
-    line.split(". ").flat_map(sentence_terms).collect()
+    line.split(". ").flat_map(|part| part.split(['!', '?'])).flat_map(sentence_terms).collect()
 }
 
 fn sentence_terms(sentence: &str) -> Vec<String> {
@@ -46,7 +46,7 @@ fn sentence_terms(sentence: &str) -> Vec<String> {
     };
     // A slash joins the parts of CI/CD, and separates Python/Go.
     let mut clauses: Vec<Vec<&str>> = Vec::new();
-    for clause in sentence.split([',', ';', ':', '(', ')', '!', '?', '•', '|', '—', '"']) {
+    for clause in sentence.split([',', ';', ':', '(', ')', '•', '|', '—', '"']) {
         let words = clause.split_whitespace().map(|word| word.trim_end_matches('.'));
         let words = words.flat_map(|word| match word.contains(char::is_lowercase) {
             true => word.split('/').flat_map(|part| ["or", part]).skip(1).collect(),
@@ -55,6 +55,9 @@ fn sentence_terms(sentence: &str) -> Vec<String> {
         clauses.push(words.collect());
     }
     let is_list = clauses.iter().all(|words| words.len() <= 3) && clauses.len() > 2;
+
+    let is_title =
+        clauses.iter().flatten().all(|word| is_name(word) || is_among("of and or & - –", word));
 
     let mut terms = Vec::new();
     let mut is_asking = is_list;
@@ -65,9 +68,10 @@ fn sentence_terms(sentence: &str) -> Vec<String> {
         // "Kafka experience" asks too.
         is_asking |= ending.is_some_and(|word| is_cue(word)) && phrase.len() <= 2;
         let opens = std::mem::take(&mut is_first);
-        let is_whole_line = opens && clauses.len() == 1 && ending.is_none() && phrase.len() == 1;
+
+        // A sentence's first word has a capital whatever it is.
         let verb =
-            opens && !is_asking && !is_whole_line && phrase.first().is_some_and(|w| !is_coined(w));
+            opens && !is_asking && !is_title && phrase.first().is_some_and(|w| !is_coined(w));
         let phrase = &phrase[usize::from(verb)..];
         let has_name = phrase.iter().skip(usize::from(opens && !verb)).any(|word| is_name(word))
             || phrase.first().is_some_and(|word| is_coined(word));
@@ -81,7 +85,7 @@ fn sentence_terms(sentence: &str) -> Vec<String> {
         is_asking |= ending.is_some_and(|word| is_cue(word));
         // What follows these is a purpose or a setting, and no longer the list.
         is_asking &= is_list
-            || !ending.is_some_and(|word| is_among("to at for that which who is are", word))
+            || !ending.is_some_and(|word| is_among("to at in for that which who is are", word))
             || phrase.is_empty();
     }
     terms
