@@ -26,7 +26,7 @@ pub use fit::Density;
 pub use job::{Job, Output};
 pub use photo::prepare_photo;
 pub use pool::{Limits, Pool};
-pub use reading::read_file;
+pub use reading::{check_document, read_file};
 use task::Task;
 pub use worker::Program;
 
