@@ -52,6 +52,9 @@ test("a tailored copy follows its main resume, and marks a line whose original c
   await page.keyboard.press("Escape");
   await expect(headline(me)).toHaveValue("Cook for hungry crowds");
 
+  await me.button(me.t("library.menu")).click();
+  await inspect(me, "menu", me.text(me.t("history.hint")));
+  await page.keyboard.press("Escape");
   await choose(me, "copies.translateHint");
   await inspect(me, "translate", me.button(me.t("copies.make")));
   await me.button(me.t("copies.make")).click();

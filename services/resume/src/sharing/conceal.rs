@@ -38,6 +38,9 @@ pub fn conceal(document: &Document, hidden: &[Detail]) -> serde_json::Result<Doc
             Detail::Photo => *photo = None,
         }
     }
+    if secrets.phone_ends.is_empty() && secrets.texts.is_empty() {
+        return Ok(shown);
+    }
     let mut json = serde_json::to_value(shown)?;
     secrets.scrub(&mut json["basics"]);
     secrets.scrub(&mut json["sections"]);
@@ -122,13 +125,11 @@ impl Secrets {
     }
 
     fn cut(&self, parts: Vec<&mut String>) {
-        let found = self.find(&parts.iter().map(|part| part.as_str()).collect::<String>());
-        let mut places = 0..;
-        for part in parts {
-            part.retain(|_| {
-                places.next().is_some_and(|at| !found.iter().any(|it| it.contains(&at)))
-            });
-        }
+        let whole: String = parts.iter().map(|part| part.as_str()).collect();
+        let mut keeps = vec![true; whole.chars().count()];
+        self.find(&whole).into_iter().for_each(|secret| keeps[secret].fill(false));
+        let mut keeps = keeps.into_iter();
+        parts.into_iter().for_each(|part| part.retain(|_| keeps.next().unwrap_or_default()));
     }
 }
 
