@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use contracts::{Event, Subscriber};
-use sqlx::PgConnection;
+use contracts::{Event, OrderNo, Subscriber};
+use sqlx::{PgConnection, PgExecutor};
 
 use crate::{App, checks, examine::Examination, fault::Entity};
 
@@ -16,16 +16,24 @@ pub struct ScheduleChecks {
 
 impl Subscriber for ScheduleChecks {
     async fn on_event(&self, tx: &mut PgConnection, event: Event) -> anyhow::Result<()> {
-        sqlx::query!(
-            "INSERT INTO audit_checks VALUES ($1, clock_timestamp() + make_interval(secs => $2))
-             ON CONFLICT (order_no) DO UPDATE SET due_at = excluded.due_at",
-            event.order_no().as_str(),
-            self.delay.as_secs_f64(),
-        )
-        .execute(tx)
-        .await?;
-        Ok(())
+        Ok(schedule(tx, event.order_no(), self.delay).await?)
     }
+}
+
+pub async fn schedule(
+    db: impl PgExecutor<'_>,
+    order_no: &OrderNo,
+    delay: Duration,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "INSERT INTO audit_checks VALUES ($1, clock_timestamp() + make_interval(secs => $2))
+         ON CONFLICT (order_no) DO UPDATE SET due_at = excluded.due_at",
+        order_no.as_str(),
+        delay.as_secs_f64(),
+    )
+    .execute(db)
+    .await?;
+    Ok(())
 }
 
 pub async fn check_due(app: App) -> anyhow::Result<()> {

@@ -99,7 +99,7 @@ mod tests {
 
     #[tokio::test]
     async fn each_tier_answers_when_the_one_above_is_empty() {
-        let mut redis = testkit::redis().await;
+        let redis = testkit::redis().await;
         let url = redis.url().to_string();
         let first = process(&url);
         assert_eq!(get(&first, 1).await, 1);

@@ -1,3 +1,6 @@
+// Clippy allows `unwrap` in a test, but does not see the helpers here as tests.
+#![allow(clippy::unwrap_used)]
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;

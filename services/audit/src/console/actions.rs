@@ -9,6 +9,7 @@ use web::{Json, Page, PageQuery, Problem, Query};
 
 use crate::App;
 
+const CHECK_AFTER: std::time::Duration = std::time::Duration::from_secs(3);
 const MAX_REASON_LENGTH: usize = 500;
 
 #[derive(Deserialize, ToSchema)]
@@ -81,6 +82,10 @@ impl Action<'_> {
         sqlx::query!("UPDATE operator_actions SET outcome = $2 WHERE id = $1", id, outcome as _)
             .execute(&app.db)
             .await?;
+        // What it mends may cause no event, and the finding should close all the same.
+        if let Some(order_no) = self.order_no {
+            crate::on_event::schedule(&app.db, order_no, CHECK_AFTER).await?;
+        }
         result
     }
 }

@@ -99,7 +99,7 @@ async fn repair(app: &App, id: Uuid) -> Result<(), Problem> {
         .await
         .map_err(Problem::unavailable)?;
     let open = sqlx::query!(
-        r#"SELECT repair AS "repair: Stored<Repair>", order_no FROM findings WHERE id = $1 AND closed_at IS NULL"#,
+        r#"SELECT repair AS "repair: Stored<Repair>" FROM findings WHERE id = $1 AND closed_at IS NULL"#,
         id
     );
     let Some(open) = open.fetch_optional(&app.db).await? else { return Ok(()) };
@@ -108,14 +108,6 @@ async fn repair(app: &App, id: Uuid) -> Result<(), Problem> {
     })?;
     repair.carry_out(&app.platform.peers, Uuid::now_v7()).await?;
     findings::note_repair(&app.db, id).await?;
-    // So that the finding closes soon after the repair has worked.
-    sqlx::query!(
-        "INSERT INTO audit_checks SELECT $1, now() + interval '3 s' WHERE $1::text IS NOT NULL
-         ON CONFLICT (order_no) DO UPDATE SET due_at = excluded.due_at",
-        open.order_no,
-    )
-    .execute(&app.db)
-    .await?;
     Ok(())
 }
 

@@ -3,8 +3,8 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, CUSTOM_SECTIONS, START};
 use super::import::{BASICS, LOCATION, ROOT, Unplaced};
 use super::source::import_again;
-use import::object::is_blank;
 use document::{Basics, Date, Document, Item, Role, SectionKind, link_target};
+use import::object::is_blank;
 
 /// `source` is the file that the document was imported from, if it was.
 pub fn export(document: &Document, source: Option<&str>) -> String {

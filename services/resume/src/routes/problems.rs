@@ -35,7 +35,9 @@ impl From<RenderError> for Problem {
             RenderError::TooManyPages(_) | RenderError::TooSlow | RenderError::TooBig => {
                 Self::unprocessable("resume-too-complex", format!("Nothing was charged: {error}."))
             }
-            RenderError::BadPhoto(_) => Self::unprocessable("unreadable-photo", format!("Nothing was changed: {error}.")),
+            RenderError::BadPhoto(_) => {
+                Self::unprocessable("unreadable-photo", format!("Nothing was changed: {error}."))
+            }
             RenderError::Failed(_) => Self::internal(error),
         }
     }

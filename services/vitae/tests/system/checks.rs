@@ -12,7 +12,7 @@ async fn the_examples_raise_no_alarm_in_any_template() {
     let languages = ["en", "zh"].into_iter().cycle();
     for (template, language) in templates["items"].as_array().unwrap().iter().zip(languages) {
         let example = json!({"example": true, "language": language});
-        let created = user.post("/resumes").key(&fresh_key()).json(example).await.expect(201);
+        let created = user.post("/resumes").key(fresh_key()).json(example).await.expect(201);
         let mut document = created.json["document"].clone();
         document["design"]["template"] = template["id"].clone();
         document["design"]["template_version"] = Value::Null;

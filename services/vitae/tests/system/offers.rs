@@ -33,7 +33,7 @@ async fn wait_for_listing(user: &User, sku: &str, field: &str, wanted: i64) {
 
 #[tokio::test]
 async fn two_hundred_buyers_for_ten_offers_get_exactly_ten_also_with_redis_down() {
-    let mut redis = testkit::redis().await;
+    let redis = testkit::redis().await;
     let setup =
         Stack::private().env("VITAE_ARGON2_MEMORY_KIB", "64").env("VITAE_REDIS_URL", redis.url());
     let (stack, mut buyers) = (setup.start().await, Vec::new());

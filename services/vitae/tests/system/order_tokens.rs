@@ -78,7 +78,7 @@ async fn one_token_gives_one_order_with_redis_flushed_frozen_or_killed() {
 
 #[tokio::test]
 async fn with_redis_refusing_connections_a_whole_purchase_works() {
-    let mut redis = testkit::redis().await;
+    let redis = testkit::redis().await;
     let mut stack = Stack::private().env("VITAE_REDIS_URL", redis.url()).start().await;
     let user = stack.register().await;
     let token = user.order_token().await;

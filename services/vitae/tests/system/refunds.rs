@@ -126,7 +126,7 @@ async fn a_used_or_old_purchase_is_refunded_only_by_an_operator() {
 #[tokio::test]
 async fn a_provider_payment_racing_a_cancel_is_granted_or_refunded() {
     let stack = Stack::shared().await;
-    let race = async |_| {
+    let race = |_| async move {
         let purchase = Purchase::new(stack).await;
         let payment_no = purchase.open("wechat").await;
         let (paid, cancel) =
@@ -138,6 +138,6 @@ async fn a_provider_payment_racing_a_cancel_is_granted_or_refunded() {
         }
         purchase.user
     };
-    let users = at_once(8, |n| race(n)).await;
+    let users = at_once(8, race).await;
     stack.assert_clean_audit(&users.iter().collect::<Vec<_>>()).await;
 }

@@ -81,12 +81,11 @@ impl Flow {
     /// Runs to the flow's one right end, retrying as a client would. The wallet starts with ¥50.
     async fn run(self, stack: &Stack, user: &User, order_no: &str) {
         let pay = async |method| match method {
-            "wallet" => drop(
-                eventually("payment", async || {
-                    (user.pay_from_wallet(order_no).await.status < 500).then_some(())
-                })
-                .await,
-            ),
+            "wallet" => {
+                let answered =
+                    async || (user.pay_from_wallet(order_no).await.status < 500).then_some(());
+                eventually("payment", answered).await;
+            }
             _ => drop(user.pay(&user.open_payment(order_no).await).await),
         };
         let (exports_bought, fen_bought) =

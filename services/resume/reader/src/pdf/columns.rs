@@ -77,8 +77,7 @@ fn find(cells: &[Cell]) -> Option<Gutter> {
         let ([left, right], emails, dates) = (sides(&headings), sides(&emails), sides(&dates));
         let is_contacts = |side: usize| emails[side] && !dates[side];
         let below = cells.iter().filter(|cell| gutter.divides(cell)).count();
-        below * 3 > cells.len()
-            && (left && right || left && is_contacts(1) || right && is_contacts(0))
+        below * 3 > cells.len() && (left && (right || is_contacts(1)) || right && is_contacts(0))
     });
     gutters.min_by(|a, b| a.top.total_cmp(&b.top))
 }

@@ -37,7 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<Text, Unreadable> {
 pub fn pdf_text(bytes: &[u8]) -> Result<Vec<String>, Unreadable> {
     let page_text = |page| {
         let cells = cells::as_stored(page);
-        let rows = cells.chunk_by(|a, b| rows::are_level(a, b));
+        let rows = cells.chunk_by(rows::are_level);
         let rows = rows.map(|row| row.iter().map(Cell::text).collect::<Vec<_>>().join("  "));
         rows.collect::<Vec<_>>().join("\n")
     };

@@ -21,7 +21,7 @@ fn pool(limits: Limits) -> Arc<Pool> {
 }
 
 fn job(cue: &str) -> Job {
-    Job { template: cue.into(), sheet: String::new(), output: Output::Pdf }
+    Job { template: cue.into(), ..Job::default() }
 }
 
 async fn pid_after(pool: &Arc<Pool>, cue: &str) -> Result<String, RenderError> {
