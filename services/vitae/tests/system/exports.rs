@@ -167,6 +167,12 @@ async fn a_full_queue_refuses_for_free_and_an_export_outlives_its_client() {
     let refusal = export(&user, &resume_of(&user, "Late").await, "pdf").await.expect(503);
     assert!(refusal.header("retry-after").is_some());
 
+    // With every renderer stuck, an oversize resume is still refused, and checkout still sells.
+    let bullets: Vec<_> = (0..201).map(|n| json!({"id": format!("b{n}")})).collect();
+    let oversize = json!({"document": {"basics": {"bullets": bullets}}});
+    user.post("/resumes/preview").json(oversize).await.problem(422, "invalid-resume");
+    stack.register().await.buy("exports-10").await;
+
     processes::signal(&renderers(&stack), Signal::SIGCONT);
     let repeat = export_with(&user, &path, "pdf", &key).await.expect(200);
     assert_eq!(repeat.header("idempotent-replayed"), Some("true"));
