@@ -34,9 +34,10 @@ fn dependents(is_wanted: impl Fn(&str, &str) -> bool) -> Vec<String> {
 
 #[test]
 fn only_the_binary_depends_on_a_service() {
-    let is_another_service = |name: &str, used: &str| {
-        used.starts_with("services/") && !used.starts_with(&format!("{name}/"))
-    };
+    let service =
+        |folder: &str| Some(folder.strip_prefix("services/")?.split('/').next()?.to_owned());
+    let is_another_service =
+        |name: &str, used: &str| service(used).is_some() && service(used) != service(name);
     assert_eq!(dependents(is_another_service), ["services/vitae"]);
 }
 

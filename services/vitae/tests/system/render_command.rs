@@ -51,7 +51,7 @@ async fn a_failure_names_its_cause_and_harms_no_file() {
     for (args, cause) in [
         ("missing.json -o out.pdf", "cannot read missing.json"),
         ("broken.json -o out.pdf", "line 2"),
-        ("in.json -o out.pdf --template fancy", "classic, sidebar"),
+        ("in.json -o out.pdf --template fancy", "one of classic, compact"),
         ("in.json -o in.json", "is the input file"),
         ("in.json -o alias.pdf", "is the input file"),
         ("in.json -o .", "not a regular file"),
@@ -80,7 +80,8 @@ async fn renderer_of(template: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vitae"));
     command.arg("renderer").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut child = command.kill_on_drop(true).spawn().unwrap();
-    let job = json!({"template": template, "sheet": "{}", "output": "Pdf"});
+    let job =
+        json!({"Typeset": {"template": template, "sheet": "{}", "photo": "", "output": "Pdf"}});
     child.stdin.as_mut().unwrap().write_all(format!("{job}\n").as_bytes()).await.unwrap();
     child
 }
