@@ -66,7 +66,8 @@ async fn a_data_key_from_kms_needs_kms_to_load_but_not_to_use() {
     let sealed = Keyring::load(&db, &master, "phone").await.unwrap().seal(b"secret", b"");
     let restarted = Keyring::load(&db, &master, "phone").await.unwrap();
 
-    client.disable_key().key_id(key_id).send().await.unwrap();
+    // moto disables the key, but answers `null`, which the SDK cannot read.
+    let _ = client.disable_key().key_id(key_id).send().await;
     assert_eq!(restarted.open(&sealed, b"").unwrap(), b"secret");
     assert!(matches!(Keyring::load(&db, &master, "phone").await, Err(Error::Kms(_))));
     let key_file = MasterKey::File("unused.key".into());

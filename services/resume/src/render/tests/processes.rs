@@ -12,7 +12,7 @@ const LIMITS: Limits = Limits { processes: 1, queue: 2, wait: LONG, time: LONG }
 /// Does what the job's template says, and answers with its process id as the hash of a page.
 const SCRIPT: &str = r#"while read -r job; do
     case "$job" in *hang*) read -r never;; *abort*) ulimit -c 0; kill -ABRT $$;; esac
-    echo '{"Ok": {"pdf": "", "warnings": [], "pages": [{"hash": "'$$'", "width": 0, "height": 0}]}}'
+    echo '{"Ok": {"pdf": "", "warnings": [], "pages": [{"hash": "'$$'", "width": 0, "height": 0, "fields": []}]}}'
     case "$job" in *retire*) exit;; esac
 done"#;
 
