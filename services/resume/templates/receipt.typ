@@ -5,7 +5,7 @@
 
 #set document(title: receipt.title, author: receipt.author, date: none)
 #set page(paper: "a4", margin: 24mm)
-#set text(font: ("Source Sans 3", "Noto Sans SC"), size: 11pt, fill: rgb("#1c2127"), lang: receipt.language, ligatures: false)
+#set text(font: ("Source Sans 3", "Noto Sans SC"), size: 11pt, fill: rgb("#1c2127"), lang: receipt.language, ligatures: false, spacing: 125%)
 #show title: set text(size: 28pt, weight: 700)
 
 #grid(

@@ -108,6 +108,8 @@
     font: with-all-scripts(family), size: sized(size) * factor, fill: ink, lang: resume.language,
     // Each of these would change what a program reads out of the PDF.
     hyphenate: false, ligatures: false, cjk-latin-spacing: none, overhang: false,
+    // A space can be 0.2 em, or less once kerned, which `pdftotext -raw` takes for none.
+    spacing: 100% + if family == "Inter" { 0.02em } else { 0.05em },
     features: (lnum: 1) + if family == "Inter" { (calt: 0) },
     // One line height for every script.
     top-edge: 0.72em / enlarged, bottom-edge: "baseline",

@@ -41,6 +41,23 @@ fn every_string_of_the_examples_comes_out() {
 }
 
 #[test]
+fn words_stay_apart_for_a_reader_that_goes_by_the_gaps() {
+    let words = "Tove Aldana was Chief Welder at Vardo Yard for a year of very heavy work";
+    let document = imported(json!({
+        "basics": {"name": "Tove Aldana", "summary": words},
+        "work": [{"position": "Chief Welder", "name": "Vardo Yard"}],
+    }));
+    for pdf in pdfs(&document) {
+        let text = pdf.pages().concat();
+        let read: Vec<_> = text.split(|c: char| !c.is_alphabetic()).collect();
+        for word in words.split(' ') {
+            let times = if word.starts_with(char::is_uppercase) { 2 } else { 1 };
+            assert_eq!(read.iter().filter(|it| **it == word).count(), times, "{word} in {text}");
+        }
+    }
+}
+
+#[test]
 fn what_looks_like_markup_prints_as_typed_in_every_field() {
     let typed = r#"<2% B* F# #tag $7K 4*5*6 __new__ Vec<T> --dry [y] \\ // #read("x") "it's"..."#;
     let document = imported(json!({
