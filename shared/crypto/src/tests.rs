@@ -62,12 +62,11 @@ async fn a_data_key_from_kms_needs_kms_to_load_but_not_to_use() {
         .endpoint_url(moto.url().to_string());
     let (client, key_id) =
         (aws_sdk_kms::Client::from_conf(config.build()), moto.create_kms_key().await);
-    let master = MasterKey::Kms { client: client.clone(), key_id: key_id.clone() };
+    let master = MasterKey::Kms { client, key_id };
     let sealed = Keyring::load(&db, &master, "phone").await.unwrap().seal(b"secret", b"");
     let restarted = Keyring::load(&db, &master, "phone").await.unwrap();
 
-    // moto disables the key, but answers `null`, which the SDK cannot read.
-    let _ = client.disable_key().key_id(key_id).send().await;
+    drop(moto);
     assert_eq!(restarted.open(&sealed, b"").unwrap(), b"secret");
     assert!(matches!(Keyring::load(&db, &master, "phone").await, Err(Error::Kms(_))));
     let key_file = MasterKey::File("unused.key".into());
