@@ -13,8 +13,8 @@ const PICTURE_KEYS: [&str; 4] = ["image", "picture", "photo", "url"];
 
 pub fn parse(text: &str) -> Result<Map<String, Value>, Unreadable> {
     let check = Check { size: &mut Size::default(), depth: 0, may_be_picture: false };
-    check.deserialize(&mut serde_json::Deserializer::from_str(text))?;
-    match serde_json::from_str(text)? {
+    check.deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(Unreadable::Json)?;
+    match serde_json::from_str(text).map_err(Unreadable::Json)? {
         Value::Object(root) => Ok(root),
         _ => Err(Unreadable::NoResume),
     }

@@ -68,7 +68,7 @@ pub enum Unreadable {
     #[error("{0} is not text in UTF-8 or UTF-16; save it again as UTF-8")]
     Encoding(String),
     #[error("the JSON cannot be read: {0}")]
-    Json(#[from] serde_json::Error),
+    Json(serde_json::Error),
     #[error("the YAML cannot be read: {0}")]
     Yaml(String),
     #[error("the ZIP archive cannot be read: {0}")]

@@ -58,7 +58,7 @@ async fn a_failure_names_its_cause_and_harms_no_file() {
         ("in.json -o nowhere/out.pdf", "cannot write nowhere/out.pdf"),
     ] {
         let said = vitae(&folder, &format!("render {args}")).await.unwrap_err();
-        assert!(said.contains(cause), "{args}: {said}");
+        assert_eq!(said.matches(cause).count(), 1, "{args}: {said}");
     }
     assert_eq!(fs::read_to_string(at("in.json")).unwrap(), RESUME);
     assert_eq!(fs::read_to_string(at("out.pdf")).unwrap(), "earlier");
