@@ -74,6 +74,13 @@ need_toolchain() {
     has "$program" || fail "$program is missing: the build needs a C and C++ compiler and make." \
       "Run \`apt install build-essential\`, or \`xcode-select --install\` on macOS."
   done
+  need_openssl
+}
+
+# Kafka's C client links to it, for TLS and SCRAM.
+need_openssl() {
+  need pkg-config - pkg-config pkgconf
+  pkg-config --exists openssl || install_package libssl - libssl-dev openssl@3
 }
 
 # need_component SUBCOMMAND COMPONENT
@@ -130,19 +137,21 @@ need_poppler() {
   PATH=$PATH:$(dirname "$(locate pdftotext)")
 }
 
-# Other people's WeChat Pay and Stripe clients, which a test points at the sandbox.
-need_provider_clients() {
-  local venv=$tools/provider-clients/venv wanted=$root/services/vitae/tests/clients/requirements.txt
-  local python
+# need_venv NAME REQUIREMENTS: Python packages, in $tools/NAME/venv.
+need_venv() {
+  local venv=$tools/$1/venv wanted=$2 python
   cmp -s "$wanted" "$venv/requirements.txt" && [[ -x $venv/bin/python ]] && return
   # Debian's Python cannot make a virtual environment without a second package.
   python=$(locate python3) && "$python" -c 'import ensurepip' 2>/dev/null ||
     install_package python3 python=3.13 python3-venv python
-  say "Installing the providers' Python clients into $venv"
+  say "Installing $1 into $venv"
   "$(locate python3)" -m venv --clear "$venv"
   "$venv/bin/python" -m pip install --disable-pip-version-check --requirement "$wanted" >&2
   cp "$wanted" "$venv"
 }
+
+# Other people's clients of the providers, which a test points at the sandbox.
+need_provider_clients() { need_venv provider-clients "$root/services/vitae/tests/clients/requirements.txt"; }
 
 need_test_programs() {
   need_toolchain

@@ -24,6 +24,7 @@ step_clippy() {
   need_toolchain
   need_component clippy clippy
   run_cargo clippy --locked --workspace --all-targets -- -D warnings
+  lint_fuzz_targets
 }
 
 # Every crate's tests, and the whole-system tests in one process.

@@ -17,8 +17,7 @@ test("sign-up names what is wrong, and keeps what was typed", async ({ visitor: 
 
 test("signing in returns to the page that asked for it", async ({ user: me, page }) => {
   const { t } = me;
-  await me.link(t("nav.account")).click();
-  await me.button(t("auth.signOut")).click();
+  await me.signOut();
   await page.goto("/orders");
   await me.signIn("not the right password");
   await expect(me.text(t("problems.invalid-credentials"))).toBeVisible();

@@ -1,6 +1,5 @@
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { Visitor } from "./support/Visitor";
 
 const job = (number: number) => ({
   name: `Bakery ${number}`,
@@ -20,7 +19,7 @@ test.describe("at UTC+13", () => {
   test("a job seeker imports, edits, tailors to a posting, fits one page, shares and exports", async ({
     user: me,
     page,
-    browser,
+    elsewhere,
   }) => {
     const { t } = me;
     const headline = me.input(t("basics.headline"));
@@ -56,12 +55,10 @@ test.describe("at UTC+13", () => {
 
     await choose(t("sharing.hint"));
     await me.button(t("sharing.make")).click();
-    const abroad = await browser.newContext({ timezoneId: "America/Los_Angeles" });
-    const guest = new Visitor(await abroad.newPage(), t);
+    const guest = await elsewhere({ timezoneId: "America/Los_Angeles" });
     await guest.page.goto(await me.input(t("sharing.link")).inputValue());
     await guest.button(t("shared.showText")).click();
     await expect(guest.page.getByRole("main")).toContainText("Dec 2021");
-    await abroad.close();
     await page.keyboard.press("Escape");
 
     const { name, text } = await me.download("pdf");

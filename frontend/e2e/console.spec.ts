@@ -10,6 +10,29 @@ test("the console turns away someone without the role", async ({ user: me, page 
   await expect(me.link(me.t("nav.console"))).toHaveCount(0);
 });
 
+test("an operator reveals a phone for a reason, and that is recorded", async ({
+  operator: me,
+  buyer,
+  page,
+}) => {
+  const { t } = me;
+  const whole = buyer.phone.replaceAll(" ", "");
+  await page.getByRole("searchbox").fill(buyer.phone);
+  await page.keyboard.press("Enter");
+  await expect(me.text(`****${whole.slice(-4)}`)).toBeVisible();
+  await me.button(t("console.phone.reveal")).click();
+  await giveReason(me, `Calling back, case ${whole.slice(-4)}`);
+  await expect(me.text(whole)).toBeVisible();
+  await expect(rowOf(me, t("console.phone.reads"), t("console.phone.purposes.reveal"))).toHaveCount(1);
+  await section(me, t("console.log.title"));
+  await expect(rowOf(me, t("console.log.title"), `case ${whole.slice(-4)}`)).toContainText(
+    t("console.log.actions.reveal_phone"),
+  );
+  await page.goBack();
+  await expect(me.button(t("console.phone.reveal"))).toBeVisible();
+  await expect(me.text(whole)).toBeHidden();
+});
+
 test("an operator finds an order from a phone, reads what happened, and refunds it", async ({
   operator: me,
   buyer,

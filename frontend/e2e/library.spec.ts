@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { Visitor } from "./support/Visitor";
+import type { Visitor } from "./support/Visitor";
 
 const headline = (me: Visitor) => me.input(me.t("basics.headline"));
 const name = (me: Visitor) => me.input(me.t("basics.name"));
@@ -65,7 +65,7 @@ test("a tailored copy follows its main resume, and marks a line whose original c
 
 test("a visitor opens a link with its password, sees no phone, and loses it when revoked", async ({
   user: me,
-  browser,
+  elsewhere,
 }) => {
   await me.input(me.t("basics.phone")).fill("+1 503 555 0142");
   await me.input(me.t("basics.email")).fill("mina@example.com");
@@ -76,9 +76,8 @@ test("a visitor opens a link with its password, sees no phone, and loses it when
   await me.button(me.t("sharing.make")).click();
   await inspect(me, "links", me.button(me.t("sharing.revoke")));
 
-  const context = await browser.newContext();
-  const page = await context.newPage();
-  const guest = new Visitor(page, me.t);
+  const guest = await elsewhere();
+  const { page } = guest;
   await page.goto(await me.input(me.t("sharing.link")).inputValue());
   await guest.input(me.t("auth.password")).fill("a wrong guess");
   await page.keyboard.press("Enter");
@@ -102,7 +101,6 @@ test("a visitor opens a link with its password, sees no phone, and loses it when
   await expect(me.button(me.t("sharing.revoke"))).toBeHidden();
   await page.reload();
   await expect(guest.heading(me.t("shared.gone"))).toBeVisible();
-  await context.close();
 });
 
 test("a named version is compared and restored, and the restore undone", async ({ user: me, page }) => {

@@ -62,6 +62,24 @@ test("entries are dragged, an employer gets a second role, and Word's list marks
   ]);
 });
 
+test("pasted text keeps the bold and italic that its styles gave it", async ({ user: me, page }) => {
+  await me.begin("blank");
+  const summary = me.input(me.t("basics.summary"));
+  await summary.click();
+  await page.locator(":focus").evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData(
+      "text/html",
+      `<style>.aside { font-style: italic }</style><b style="font-weight:normal"><p>Set style="plain"
+       <span style="font-weight:700">twice</span> <span class="aside">daily</span></p></b>`,
+    );
+    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  });
+  await expect(summary).toHaveText('Set style="plain" twice daily');
+  await expect(summary.locator("strong")).toHaveText("twice");
+  await expect(summary.locator("em")).toHaveText("daily");
+});
+
 test("a photo is cropped and printed, and a letter gets its own page", async ({ user: me, page }) => {
   await me.begin("example");
   const chooser = page.waitForEvent("filechooser");

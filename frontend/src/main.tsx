@@ -3,6 +3,7 @@ import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/newsreader/wght.css";
 import "./styles/index.css";
 import "./i18n";
+import "./session/traces";
 
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";

@@ -1,15 +1,16 @@
 import { createBrowserRouter } from "react-router";
 
+import { ErasurePage } from "./account/erasure/ErasurePage";
 import { CheckoutPage } from "./billing/CheckoutPage";
 import { OrdersPage } from "./billing/OrdersPage";
 import { PricingPage } from "./billing/PricingPage";
 import { WalletPage } from "./billing/WalletPage";
 import { Root } from "./layout/Root";
 import { Shell } from "./layout/Shell";
-import { AccountPage } from "./pages/AccountPage";
 import { CrashPage, NotFoundPage } from "./pages/DeadEnds";
 import { LandingPage } from "./pages/LandingPage";
 import { ResumesPage } from "./resumes/ResumesPage";
+import { ForgotPasswordPage } from "./session/ForgotPasswordPage";
 import { GuestsOnly, SignedInOnly } from "./session/guards";
 import { SignInPage } from "./session/SignInPage";
 import { SignUpPage } from "./session/SignUpPage";
@@ -35,11 +36,13 @@ export const router = createBrowserRouter([
         children: [
           { index: true, Component: LandingPage },
           { path: "pricing", Component: PricingPage },
+          { path: "erasures/:id", Component: ErasurePage },
           {
             Component: GuestsOnly,
             children: [
               { path: "sign-up", Component: SignUpPage },
               { path: "sign-in", Component: SignInPage },
+              { path: "forgot-password", Component: ForgotPasswordPage },
             ],
           },
           {
@@ -49,7 +52,16 @@ export const router = createBrowserRouter([
               { path: "checkout/:orderNo", Component: CheckoutPage },
               { path: "orders", Component: OrdersPage },
               { path: "wallet", Component: WalletPage },
-              { path: "account", Component: AccountPage },
+              {
+                path: "account",
+                lazy: { Component: async () => (await import("./account/AccountPage")).AccountPage },
+                HydrateFallback: Loading,
+              },
+              {
+                path: "account/erase",
+                lazy: { Component: async () => (await import("./account/erasure/ErasePage")).ErasePage },
+                HydrateFallback: Loading,
+              },
               {
                 path: "console/*",
                 lazy: { Component: async () => (await import("./console/Console")).Console },

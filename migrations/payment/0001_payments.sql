@@ -10,7 +10,6 @@ CREATE TABLE payments (
     refunded      bigint NOT NULL DEFAULT 0 CHECK (refunded BETWEEN 0 AND amount),
     -- A repeated prepay must be identical, so what went into the first is kept.
     description   text NOT NULL,
-    client_ip     text NOT NULL,
     return_url    text NOT NULL,
     expires_at    timestamptz NOT NULL,
     -- Stripe's session id, and where the buyer pays.
@@ -28,6 +27,7 @@ CREATE TABLE payments (
 );
 CREATE UNIQUE INDEX payments_one_open_attempt ON payments (order_no, method) WHERE status = 'pending';
 CREATE INDEX ON payments (order_no);
+CREATE INDEX ON payments (user_id);
 CREATE INDEX ON payments (check_at) WHERE check_at IS NOT NULL;
 CREATE INDEX ON payments USING brin (created_at);
 
@@ -99,3 +99,8 @@ CREATE TABLE payment_steps (
     at         timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX ON payment_steps (payment_no);
+
+-- What a restore from a backup has lost: the payments whose numbers, as snowflakes, lie in this range.
+CREATE TABLE lost_payments (
+    numbers int8range NOT NULL
+);

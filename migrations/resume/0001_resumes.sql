@@ -1,14 +1,17 @@
+-- Each bytea in this file that is no hash is AES-256-GCM under the owner's key, bound to its column and row.
 create table resumes (
     id uuid primary key,
     user_id bigint not null,
     -- Rises with each save that changes something. The ETag is this plus the main resume's.
     version bigint not null default 1,
     -- A resume has either a document, or a main resume and its differences from that.
-    document jsonb,
+    document bytea,
     main_id uuid references resumes,
-    differences jsonb,
+    differences bytea,
+    -- What the list shows, so that listing opens no document.
+    heading bytea not null,
     -- The imported file, for what the document has no place for.
-    source text,
+    source bytea,
     created_at timestamptz not null default now(),
     updated_at timestamptz not null default now(),
     check ((document is null) = (main_id is not null) and (main_id is null) = (differences is null))
@@ -21,21 +24,21 @@ create table resume_versions (
     id uuid primary key,
     resume_id uuid not null references resumes on delete cascade,
     reason text not null check (reason in ('edit', 'restore', 'named')),
-    name text check ((name is not null) = (reason = 'named')),
-    document jsonb not null,
+    name bytea check ((name is not null) = (reason = 'named')),
+    document bytea not null,
     created_at timestamptz not null default now()
 );
 
 create index resume_versions_by_resume on resume_versions (resume_id, created_at desc);
 
 create table resume_shares (
-    token text primary key,
+    token_hash bytea primary key,
     resume_id uuid not null references resumes on delete cascade,
     hidden jsonb not null,
     indexable boolean not null,
     password_hash text,
-    -- What the right password is exchanged for.
-    access_key text not null,
+    -- The token, and what the right password is exchanged for.
+    secrets bytea not null,
     guesses integer not null default 0,
     guesses_until timestamptz not null default now(),
     views bigint not null default 0,

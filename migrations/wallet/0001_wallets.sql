@@ -16,7 +16,7 @@ CREATE TABLE wallet_entries (
     user_id     bigint NOT NULL REFERENCES wallets,
     kind        text NOT NULL,
     order_no    text NOT NULL,
-    account     text NOT NULL CHECK (account IN ('balance', 'frozen', 'providers', 'sales', 'losses')),
+    account     text NOT NULL CHECK (account IN ('balance', 'frozen', 'providers', 'sales', 'losses', 'forfeits')),
     amount      bigint NOT NULL CHECK (amount <> 0),
     created_at  timestamptz NOT NULL DEFAULT clock_timestamp()
 );

@@ -5,6 +5,8 @@ import { readFile } from "node:fs/promises";
 import { expect, type Page } from "@playwright/test";
 import type { TFunction } from "i18next";
 
+export const newPhone = () => `137 ${randomInt(1000, 9999)} ${randomInt(1000, 9999)}`;
+
 /** A person at one tab, who finds things by the words on the screen, in their own language. */
 export class Visitor {
   readonly password = "four quiet paper lanterns";
@@ -12,7 +14,7 @@ export class Visitor {
   constructor(
     readonly page: Page,
     readonly t: TFunction,
-    readonly phone = `137 ${randomInt(1000, 9999)} ${randomInt(1000, 9999)}`,
+    readonly phone = newPhone(),
   ) {}
 
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
@@ -38,17 +40,18 @@ export class Visitor {
     await this.button(this.t("auth.signIn")).click();
   }
 
-  /** From now on the server refuses this tab's token, as it does after 15 minutes. */
-  async loseSignIn() {
-    const token = await this.page.evaluate(
-      () => (JSON.parse(localStorage.getItem("vitae.session") ?? "") as { token: string }).token,
-    );
-    await this.page.route("**/api/**", (route) => {
-      const headers = route.request().headers();
-      const spoiled = headers.authorization === `Bearer ${token}`;
-      return route.continue(spoiled ? { headers: { ...headers, authorization: "Bearer expired" } } : {});
-    });
+  async signOut() {
+    await this.link(this.t("nav.account")).click();
+    await this.button(this.t("auth.signOut")).click();
+    await expect(this.heading(this.t("auth.signInTitle"))).toBeVisible();
   }
+
+  /** Ends the sign-in at the server, as another device can. The page is not told. */
+  async loseSignIn() {
+    await expect(await this.page.request.post("/api/v1/auth/logout")).toBeOK();
+  }
+
+  stored = () => this.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
 
   /** The next matching request takes effect on the server, but its answer never arrives. */
   async loseNextReply(method: string, url: string) {

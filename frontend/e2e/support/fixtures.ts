@@ -1,4 +1,4 @@
-import { test as base, expect } from "@playwright/test";
+import { test as base, type BrowserContext, type BrowserContextOptions, expect } from "@playwright/test";
 import { createInstance } from "i18next";
 
 import { en as consoleEn } from "../../src/console/i18n/en";
@@ -9,18 +9,40 @@ import { Visitor } from "./Visitor";
 
 export { expect };
 
-export const test = base.extend<{ visitor: Visitor; user: Visitor }>({
-  /** Someone with no account. Any test fails on a script error or a request to another origin. */
-  visitor: async ({ page, context, locale, baseURL }, use) => {
+interface Fixtures {
+  watch: (context: BrowserContext) => Promise<void>;
+  visitor: Visitor;
+  user: Visitor;
+  elsewhere: (options?: BrowserContextOptions & { phone?: string }) => Promise<Visitor>;
+}
+
+export const test = base.extend<Fixtures>({
+  /** Fails the test on a script error, a breach of the content security policy, or a call to another origin. */
+  watch: async ({ baseURL }, use) => {
     const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
-    context.on("console", (message) => {
-      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    await use(async (context) => {
+      context.on("weberror", (error) => faults.push(error.error().message));
+      context.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+      });
+      context.on("request", (request) => {
+        const { protocol, origin } = new URL(request.url());
+        if (protocol.startsWith("http") && origin !== new URL(baseURL ?? "").origin)
+          faults.push(request.url());
+      });
+      // The browser's own message is worded as it likes, and is not always passed on.
+      await context.addInitScript(() => {
+        addEventListener("securitypolicyviolation", ({ effectiveDirective, documentURI, sourceFile }) => {
+          console.error(`Content Security Policy: ${effectiveDirective} at ${documentURI}, by ${sourceFile}`);
+        });
+      });
     });
-    context.on("request", (request) => {
-      const { protocol, origin } = new URL(request.url());
-      if (protocol.startsWith("http") && origin !== new URL(baseURL ?? "").origin) faults.push(request.url());
-    });
+    expect(faults).toEqual([]);
+  },
+
+  /** Someone with no account. */
+  visitor: async ({ page, context, locale, watch }, use) => {
+    await watch(context);
     const t = await createInstance().init({
       lng: locale?.slice(0, 2),
       resources: {
@@ -30,7 +52,6 @@ export const test = base.extend<{ visitor: Visitor; user: Visitor }>({
       interpolation: { escapeValue: false },
     });
     await use(new Visitor(page, t));
-    expect(faults).toEqual([]);
   },
 
   /** Someone who has just signed up. */
@@ -38,5 +59,17 @@ export const test = base.extend<{ visitor: Visitor; user: Visitor }>({
     await visitor.page.goto("/sign-up");
     await visitor.signUp();
     await use(visitor);
+  },
+
+  /** Opens another browser: a stranger's, or with `phone` that person's other device. */
+  elsewhere: async ({ browser, visitor, watch }, use) => {
+    const contexts: BrowserContext[] = [];
+    await use(async ({ phone, ...options } = {}) => {
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      await watch(context);
+      return new Visitor(await context.newPage(), visitor.t, phone);
+    });
+    for (const context of contexts) await context.close();
   },
 });

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import postgres from "postgres";
 
 import { expect, test as base } from "./fixtures";
-import { Visitor } from "./Visitor";
+import type { Visitor } from "./Visitor";
 
 function setting(name: "VITAE_BINARY" | "VITAE_DATA_DIR"): string {
   const value = process.env[name];
@@ -22,8 +22,7 @@ export const test = base.extend<{ operator: Visitor; buyer: Visitor }>({
   operator: async ({ user: me }, use) => {
     const { status, stderr } = vitae("operator", "grant", me.phone);
     expect(status, stderr).toBe(0);
-    await me.link(me.t("nav.account")).click();
-    await me.button(me.t("auth.signOut")).click();
+    await me.signOut();
     await me.signIn();
     await me.link(me.t("nav.console")).click();
     await expect(me.heading(me.t("console.overview.title"))).toBeVisible();
@@ -31,13 +30,11 @@ export const test = base.extend<{ operator: Visitor; buyer: Visitor }>({
   },
 
   /** Someone else, in a browser of their own. */
-  buyer: async ({ browser, visitor }, use) => {
-    const context = await browser.newContext();
-    const buyer = new Visitor(await context.newPage(), visitor.t);
+  buyer: async ({ elsewhere }, use) => {
+    const buyer = await elsewhere();
     await buyer.page.goto("/sign-up");
     await buyer.signUp();
     await use(buyer);
-    await context.close();
   },
 });
 

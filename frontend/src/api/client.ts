@@ -1,39 +1,36 @@
 import createClient from "openapi-fetch";
 
 import { session } from "../session/session";
+import { accessToken } from "../session/tokens";
 import { Problem } from "./problem";
 import type { paths } from "./schema";
+
+export { answer, body } from "./answer";
 
 /** A little over the longest that the server lets an export take. */
 const TIMEOUT_MS = 70_000;
 
+/** The calls that need no token, and so never wait for one. */
+const PUBLIC = /^\/(sandbox|api\/v1\/(auth|site|products|templates|shared|erasures))(\/|$)/;
+
+function send(request: Request, token: string | null) {
+  if (token) request.headers.set("Authorization", `Bearer ${token}`);
+  return fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
+
 export const api = createClient<paths>({
   async fetch(request) {
-    const token = session.current()?.token;
-    if (token) request.headers.set("Authorization", `Bearer ${token}`);
-    const response = await fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    // A wrong password is a 401 too, but by then there is no token to lose.
-    if (response.status === 401 && token) session.expire(token);
-    return response;
+    if (PUBLIC.test(new URL(request.url).pathname)) return send(request, null);
+    const userId = session.current()?.userId;
+    const token = await accessToken();
+    const first = await send(request.clone(), token);
+    // One account's request is never repeated as another's.
+    if (first.status !== 401 || !token || session.current()?.userId !== userId) return first;
+    const renewed = await accessToken(token);
+    if (!renewed) return first;
+    const second = await send(request, renewed);
+    // The server has just vouched for this sign-in, so the fault is its own, and worth a retry.
+    if (second.status === 401) throw new Problem(503, "unavailable");
+    return second;
   },
 });
-
-interface Answer<T> {
-  data?: T;
-  error?: unknown;
-  response: Response;
-}
-
-/** The successful answer to a call. Anything else is thrown as a `Problem`. */
-export async function answer<T>(call: Promise<Answer<T>>) {
-  const { data, error, response } = await call.catch(() => {
-    throw new Problem(0, "offline");
-  });
-  if (!response.ok) throw Problem.from(response, error);
-  return { data: data as T, headers: response.headers };
-}
-
-/** The body of the successful answer to a call. */
-export async function body<T>(call: Promise<Answer<T>>): Promise<T> {
-  return (await answer(call)).data;
-}

@@ -7,6 +7,8 @@ type Api = typeof api;
 type Schemas = components["schemas"];
 
 export type Site = MethodResponse<Api, "get", "/api/v1/site">;
+export type Me = MethodResponse<Api, "get", "/api/v1/me">;
+export type ErasurePlan = MethodResponse<Api, "get", "/api/v1/me/erasure">;
 export type Product = MethodResponse<Api, "get", "/api/v1/products">["items"][number];
 export type Money = Product["price"];
 export type Currency = Money["currency"];

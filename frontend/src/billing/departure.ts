@@ -12,6 +12,8 @@ const KEY = "vitae.departure";
 
 export const rememberDeparture = (departure: Departure) => storage.write(KEY, departure);
 
+export const forgetDeparture = () => storage.write(KEY, null);
+
 export function departureFrom(orderNo: string): Departure | undefined {
   const last = storage.read(KEY) as Departure | null;
   return last?.orderNo === orderNo ? last : undefined;

@@ -11,12 +11,13 @@ import {
   Lock,
   ReceiptText,
   ScrollText,
+  ShieldCheck,
   Tags,
   TriangleAlert,
   Undo2,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { NavLink, Route, Routes } from "react-router";
+import { Link, NavLink, Route, Routes } from "react-router";
 
 import { meQuery } from "../api/queries";
 import { NotFoundPage } from "../pages/DeadEnds";
@@ -50,8 +51,14 @@ export function Console() {
   const { t } = useTranslation();
   return (
     <Loaded query={useQuery(meQuery)}>
-      {({ operator }) =>
-        operator ? (
+      {({ operator, operator_needs_totp }) =>
+        operator_needs_totp ? (
+          <Message icon={ShieldCheck} title={t("console.needsTotp.title")} text={t("console.needsTotp.text")}>
+            <Link className="button primary" to="/account">
+              {t("console.needsTotp.go")}
+            </Link>
+          </Message>
+        ) : operator ? (
           <Sections />
         ) : (
           <Message icon={Lock} title={t("console.locked.title")} text={t("console.locked.text")} />

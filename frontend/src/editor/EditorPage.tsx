@@ -18,14 +18,14 @@ export function EditorPage() {
   const query = useQuery({
     queryKey: ["resume", id],
     queryFn: () => loadResume(id),
-    enabled: Boolean(session?.token),
+    enabled: Boolean(session?.stamp),
     staleTime: Infinity,
     gcTime: 0,
   });
 
   // An editor that is open stays open when the sign-in expires.
   if (session && query.data) return <Editor key={id} resume={query.data} />;
-  if (!session?.token) return <ToSignIn />;
+  if (!session?.stamp) return <ToSignIn />;
   return (
     <main id="main" className="site-main">
       {[400, 404].includes(statusOf(query.error) ?? 0) ? (

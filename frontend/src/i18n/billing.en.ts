@@ -127,6 +127,7 @@ export const billing = {
       hold_released: "Hold released",
       purchase: "Purchase",
       refund: "Refund",
+      forfeit: "Given up to erase the account",
     },
   },
 };

@@ -118,6 +118,7 @@ export const billing = {
       hold_released: "解除冻结",
       purchase: "消费",
       refund: "订单退款",
+      forfeit: "注销时放弃的余额",
     },
   },
 };

@@ -1,3 +1,4 @@
+import { account, accountProblems } from "../account/en";
 import { checks } from "../checks/en";
 import { importing, importWarnings } from "../importing/en";
 import { billing, billingProblems } from "./billing.en";
@@ -74,6 +75,16 @@ export const en = {
     sendCode: "Send code",
     resendCode: "Send again",
     codeSent: "Sent to {{phone}}.",
+    secondFactor: "Code from your authenticator app",
+    secondFactorHint: "No app at hand? Enter one of your recovery codes.",
+    secondStep: "One more step: this account also asks for a code.",
+    newPassword: "New password",
+    forgot: "Forgot your password?",
+    resetTitle: "Choose a new password",
+    resetLead: "A code by text message shows that the account is yours.",
+    resetEffect: "This signs you out on every other device, and revokes your API keys.",
+    reset: "Save and sign in",
+    backToSignIn: "Back to sign-in",
   },
   resumes: {
     title: "Your resumes",
@@ -114,7 +125,7 @@ export const en = {
     keptLocally: "What you write is kept on this device.",
     keepOpen: "This browser cannot keep a copy, so leave this page open.",
     retrying: "Vitae cannot save just now, and will keep trying.",
-    expired: "Your sign-in has expired.",
+    expired: "Your sign-in has ended.",
     signInAgain: "Sign in again",
     clash: "This resume was also changed in another tab or on another device. Which version do you want?",
     keepBoth: "Keep both",
@@ -290,17 +301,7 @@ export const en = {
   studio,
   ...billing,
   ...library,
-  account: {
-    plan: "Your plan",
-    details: "Sign-in",
-    id: "Account number",
-    membership: "Membership",
-    memberUntil: "Until {{date}}",
-    memberEnded: "Ended on {{date}}",
-    notMember: "Not a member",
-    exports: "Downloads",
-    wallet: "Wallet",
-  },
+  ...account,
   deadEnd: {
     notFound: "There is no such page",
     notFoundText: "The link may be old, or mistyped.",
@@ -310,6 +311,7 @@ export const en = {
     reload: "Reload",
   },
   problems: {
+    ...accountProblems,
     ...billingProblems,
     ...libraryProblems,
     offline: "Vitae cannot be reached. Check your connection and try again.",
@@ -318,10 +320,10 @@ export const en = {
     "rate-limited": "That was a little quick. Try again in {{seconds}} s.",
     "too-large": "That is too large. A resume can hold up to 512 KB.",
     "not-found": "That is not here. It may belong to another account.",
-    unauthenticated: "Your sign-in has expired. Sign in again to carry on.",
+    unauthenticated: "Your sign-in has ended. Sign in again to carry on.",
     "invalid-phone": "That does not look like a phone number. Check the digits and the country code.",
     "invalid-code": "That code is wrong or has expired.",
-    "weak-password": "Choose a password of 15 characters or more that is hard to guess.",
+    "weak-password": "Choose a password of 15 characters or more.",
     "phone-taken": "This phone number has an account already. Sign in instead.",
     "invalid-credentials": "The phone number or the password is wrong.",
     "sms-refused": "A text message cannot be sent to that number.",

@@ -1,3 +1,4 @@
+import { account, accountProblems } from "../account/zh";
 import { checks } from "../checks/zh";
 import { importing, importWarnings } from "../importing/zh";
 import { billing, billingProblems } from "./billing.zh";
@@ -79,6 +80,16 @@ export const zh: Translated<typeof en> = {
     sendCode: "获取验证码",
     resendCode: "重新发送",
     codeSent: "已发送至 {{phone}}。",
+    secondFactor: "身份验证器中的动态码",
+    secondFactorHint: "身份验证器不在手边？可以输入一个恢复码。",
+    secondStep: "还差一步：此账户已开启两步验证。",
+    newPassword: "新密码",
+    forgot: "忘记密码？",
+    resetTitle: "设置新密码",
+    resetLead: "用短信验证码确认这是你的账户。",
+    resetEffect: "重设后，其他设备都会退出登录，API 密钥也会全部撤销。",
+    reset: "保存并登录",
+    backToSignIn: "返回登录",
   },
   resumes: {
     title: "我的简历",
@@ -118,7 +129,7 @@ export const zh: Translated<typeof en> = {
     keptLocally: "你写的内容会暂存在这台设备上。",
     keepOpen: "浏览器无法暂存内容，请不要关闭本页。",
     retrying: "暂时无法保存，正在自动重试。",
-    expired: "登录已过期。",
+    expired: "登录已失效。",
     signInAgain: "重新登录",
     clash: "这份简历在另一个标签页或设备上也有改动。要保留哪个版本？",
     keepBoth: "两个都保留",
@@ -293,17 +304,7 @@ export const zh: Translated<typeof en> = {
   studio,
   ...billing,
   ...library,
-  account: {
-    plan: "我的权益",
-    details: "登录信息",
-    id: "账户编号",
-    membership: "会员",
-    memberUntil: "有效期至 {{date}}",
-    memberEnded: "已于 {{date}}到期",
-    notMember: "未开通",
-    exports: "下载次数",
-    wallet: "钱包余额",
-  },
+  ...account,
   deadEnd: {
     notFound: "页面不存在",
     notFoundText: "链接可能已失效，或输入有误。",
@@ -313,6 +314,7 @@ export const zh: Translated<typeof en> = {
     reload: "刷新",
   },
   problems: {
+    ...accountProblems,
     ...billingProblems,
     ...libraryProblems,
     offline: "无法连接 Vitae，请检查网络后重试。",
@@ -321,10 +323,10 @@ export const zh: Translated<typeof en> = {
     "rate-limited": "操作太频繁，请 {{seconds}} 秒后再试。",
     "too-large": "内容太大，一份简历最多 512 KB。",
     "not-found": "找不到该内容，它可能属于另一个账户。",
-    unauthenticated: "登录已过期，请重新登录后继续。",
+    unauthenticated: "登录已失效，请重新登录后继续。",
     "invalid-phone": "手机号格式不正确，请检查号码和国际区号。",
     "invalid-code": "验证码不正确或已过期。",
-    "weak-password": "请设置至少 15 个字符、不易猜到的密码。",
+    "weak-password": "请设置至少 15 个字符的密码。",
     "phone-taken": "该手机号已注册，请直接登录。",
     "invalid-credentials": "手机号或密码不正确。",
     "sms-refused": "无法向该号码发送短信。",

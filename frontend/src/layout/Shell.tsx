@@ -10,7 +10,8 @@ export function Shell() {
   const { t } = useTranslation();
   const signedIn = useSignedIn();
   const sells = useSells();
-  const operator = useQuery({ ...meQuery, enabled: signedIn }).data?.operator;
+  const me = useQuery({ ...meQuery, enabled: signedIn }).data;
+  const operator = me?.operator || me?.operator_needs_totp;
   return (
     <>
       <header className={signedIn ? "site-header signed-in" : "site-header"}>

@@ -11,16 +11,15 @@ import { ErrorNotice, Notice } from "../ui/Notice";
 
 interface Props {
   phone: string;
+  purpose: "register" | "reset_password" | "change_phone";
   value: string;
   onChange: (code: string) => void;
 }
 
-export function CodeField({ phone, value, onChange }: Props) {
+export function CodeField({ phone, purpose, value, onChange }: Props) {
   const { t } = useTranslation();
   const sandbox = useSite()?.sandbox;
-  const send = useAction(() =>
-    body(api.POST("/api/v1/auth/sms-codes", { body: { phone, purpose: "register" } })),
-  );
+  const send = useAction(() => body(api.POST("/api/v1/auth/sms-codes", { body: { phone, purpose } })));
   const sentTo = send.data?.phone;
   return (
     <>

@@ -2,25 +2,23 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { api, body } from "../api/client";
-import { useAction } from "../api/useAction";
 import { Button } from "../ui/Button";
 import { Form } from "../ui/Field";
-import { ErrorNotice } from "../ui/Notice";
 import { PasswordField, PhoneField } from "./fields";
-import { session } from "./session";
+import { useSignIn } from "./useSignIn";
 
 export function SignInForm() {
   const { t } = useTranslation();
   const [phone, setPhone] = useState("");
   const [password, setPassword] = useState("");
-  const signIn = useAction(async () => {
-    session.start(await body(api.POST("/api/v1/auth/login", { body: { phone, password } })));
-  });
+  const signIn = useSignIn((second_factor) =>
+    body(api.POST("/api/v1/auth/login", { body: { phone, password, second_factor } })),
+  );
   return (
     <Form onSubmit={signIn.run}>
       <PhoneField value={phone} onChange={setPhone} />
       <PasswordField value={password} onChange={setPassword} autoComplete="current-password" />
-      <ErrorNotice error={signIn.error} />
+      {signIn.followUp}
       <Button type="submit" look="primary" large busy={signIn.isPending}>
         {t("auth.signIn")}
       </Button>

@@ -17,6 +17,9 @@ export function SignInPage() {
         <SignInForm />
       </div>
       <p className="aside">
+        <Link to={`/forgot-password${search}`}>{t("auth.forgot")}</Link>
+      </p>
+      <p className="aside">
         {t("auth.noAccount")} <Link to={`/sign-up${search}`}>{t("auth.signUp")}</Link>
       </p>
     </Page>

@@ -13,7 +13,7 @@ import { ErrorNotice } from "../ui/Notice";
 import { Loaded } from "../ui/states";
 import { CodeField } from "./CodeField";
 import { PasswordField, PhoneField } from "./fields";
-import { session } from "./session";
+import { signInBy } from "./tokens";
 
 export function SignUpPage() {
   const { t } = useTranslation();
@@ -38,12 +38,12 @@ function SignUpForm({ needsCode }: { needsCode: boolean }) {
   const [password, setPassword] = useState("");
   const signUp = useAction(async () => {
     const account = { phone, password, code: needsCode ? code : undefined };
-    session.start(await body(api.POST("/api/v1/auth/register", { body: account })));
+    await signInBy(() => body(api.POST("/api/v1/auth/register", { body: account })));
   });
   return (
     <Form onSubmit={signUp.run}>
       <PhoneField value={phone} onChange={setPhone} />
-      {needsCode && <CodeField phone={phone} value={code} onChange={setCode} />}
+      {needsCode && <CodeField phone={phone} purpose="register" value={code} onChange={setCode} />}
       <PasswordField
         value={password}
         onChange={setPassword}

@@ -6,7 +6,7 @@ import { useSite } from "../api/queries";
 import { IconButton } from "../ui/Button";
 import { Field, type FieldProps } from "../ui/Field";
 
-type Props = Omit<FieldProps, "label">;
+type Props = Omit<FieldProps, "label"> & { label?: string };
 
 export function PhoneField(props: Props) {
   const { t, i18n } = useTranslation();
@@ -45,6 +45,24 @@ export function PasswordField(props: Props) {
       spellCheck={false}
       action={toggle}
       {...props}
+    />
+  );
+}
+
+/** Takes a recovery code too, so the keyboard is not a numeric one. */
+export function SecondFactorField(props: Props) {
+  const { t } = useTranslation();
+  return (
+    <Field
+      required
+      label={t("auth.secondFactor")}
+      hint={t("auth.secondFactorHint")}
+      autoComplete="one-time-code"
+      autoCapitalize="none"
+      spellCheck={false}
+      {...props}
+      // Apps show a code as "123 456".
+      onChange={(code) => props.onChange(code.replace(/\s/g, ""))}
     />
   );
 }

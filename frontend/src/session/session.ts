@@ -1,16 +1,22 @@
 import { useSyncExternalStore } from "react";
+import { v4 as uuid } from "uuid";
 
 import { storage } from "../storage";
 
-interface Session {
+/** Who is signed in, as far as this browser knows. It is shared by tabs, and holds no secret. */
+export interface Session {
   userId: string;
-  /** Null once the server has refused it. The user stays known, so an open editor stays open. */
-  token: string | null;
+  /**
+   * Tells one sign-in from the next. Null once the server has ended it: the user stays known, so an
+   * open editor stays open.
+   */
+  stamp: string | null;
 }
 
 const KEY = "vitae.session";
 const listeners = new Set<() => void>();
-let current = storage.read(KEY) as Session | null;
+const stored = () => storage.read(KEY) as Session | null;
+let current = stored();
 
 function announce(next: Session | null) {
   current = next;
@@ -24,7 +30,11 @@ function set(next: Session | null) {
 
 // Signing in or out in one tab does the same in the others.
 window.addEventListener("storage", ({ key }) => {
-  if (key === KEY) announce(storage.read(KEY) as Session | null);
+  if (key === KEY) announce(stored());
+});
+// A page that the Back button revives has missed those events.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) announce(stored());
 });
 
 export const session = {
@@ -33,12 +43,12 @@ export const session = {
     listeners.add(listener);
     return () => void listeners.delete(listener);
   },
-  start: (grant: { user_id: string; access_token: string }) => {
-    set({ userId: grant.user_id, token: grant.access_token });
+  start: (userId: string, stamp = uuid()) => {
+    set({ userId, stamp });
   },
-  /** Takes the refused token, because a slow request may fail after a new sign-in. */
-  expire: (token: string) => {
-    if (current?.token === token) set({ ...current, token: null });
+  /** Takes the refused sign-in, because a slow request may fail after a new one has begun. */
+  expire: ({ userId, stamp }: Session) => {
+    if (current?.stamp === stamp) set({ userId, stamp: null });
   },
   end: () => {
     set(null);
@@ -47,4 +57,4 @@ export const session = {
 
 export const useSession = () => useSyncExternalStore(session.subscribe, session.current);
 
-export const useSignedIn = () => Boolean(useSession()?.token);
+export const useSignedIn = () => Boolean(useSession()?.stamp);

@@ -58,6 +58,7 @@ pub enum Kind {
     EventUndelivered,
     EventStuck,
     SagaStuck,
+    ErasureStuck,
     HoldOverdue,
     ReservationOverdue,
     OrderOverdue,

@@ -3,7 +3,7 @@
 use contracts::{
     Event, OrderNo, PaymentNo, Peers, RedeliverEvent, ReplayEvent, Service,
     order::ResumeOrder,
-    payment::{CheckPayments, RefundPayment},
+    payment::{AdoptPayment, CheckPayments, RefundPayment},
 };
 use resilience::{CallError, Outcome};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ use web::Problem;
 pub enum Repair {
     CheckPayments { order_no: OrderNo },
     RefundPayment { payment_no: PaymentNo },
+    AdoptPayment(AdoptPayment),
     ResumeOrder { order_no: OrderNo },
     ReplayEvent { service: String, id: Uuid },
     RedeliverEvent { service: String, event: Event },
@@ -27,6 +28,7 @@ pub enum Repair {
 pub enum RepairKind {
     CheckPayments,
     RefundPayment,
+    AdoptPayment,
     ResumeOrder,
     ReplayEvent,
     RedeliverEvent,
@@ -39,7 +41,10 @@ impl Repair {
 
     /// The others only prompt a service to look again, which is safe whatever else is wrong.
     pub fn moves_money(&self) -> bool {
-        matches!(self, Self::RefundPayment { .. } | Self::RedeliverEvent { .. })
+        matches!(
+            self,
+            Self::RefundPayment { .. } | Self::AdoptPayment(_) | Self::RedeliverEvent { .. }
+        )
     }
 
     /// Calls with one `request_id` count as one.
@@ -49,6 +54,7 @@ impl Repair {
         };
         match self {
             Self::CheckPayments { order_no } => peers.call(&CheckPayments { order_no }).await,
+            Self::AdoptPayment(call) => peers.call(&call).await,
             Self::ResumeOrder { order_no } => peers.call(&ResumeOrder { order_no }).await,
             Self::RefundPayment { payment_no } => {
                 let reason = "The payment was not applied to its order".to_owned();

@@ -198,7 +198,9 @@ async fn users_after(app: &App, filter: &Filter<'_>, after: i64) -> sqlx::Result
         .collect();
     if filter.users.is_none() {
         let users = query_scalar!(
-            "SELECT user_id FROM users WHERE user_id > $1 AND created_at >= $2 ORDER BY 1 LIMIT $3",
+            "SELECT user_id FROM users WHERE user_id > $1 AND (created_at >= $2
+                 OR user_id IN (SELECT user_id FROM erasures WHERE state IN ('settling', 'erasing')))
+             ORDER BY 1 LIMIT $3",
             after,
             since,
             BATCH

@@ -87,7 +87,9 @@ async fn totals(db: &PgPool, user: UserId) -> [i64; 3] {
 
 async fn check(cases: &[(&str, [i64; 3])]) {
     let db = testkit::database().await;
-    crate::migrate(&db).await.unwrap();
+    for migrator in crate::migrators() {
+        migrator.run(&db).await.unwrap();
+    }
     for (user, (script, expected)) in (1..).map(UserId).zip(cases) {
         for text in script.split(", ") {
             let (verb, object) = text.trim_end_matches('!').split_once(' ').unwrap();

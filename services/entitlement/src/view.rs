@@ -1,7 +1,11 @@
 use axum::extract::State;
 use chrono::{DateTime, Utc};
-use contracts::{Caller, UserId};
+use contracts::{
+    Caller, UserId,
+    personal::{CopyUserData, DataPart},
+};
 use serde::Serialize;
+use sqlx::PgConnection;
 use utoipa::ToSchema;
 use web::{Json, Problem};
 
@@ -45,4 +49,18 @@ async fn read(app: &App, user: UserId) -> sqlx::Result<Option<Entitlements>> {
     )
     .fetch_optional(&app.platform.db)
     .await
+}
+
+pub async fn copy(tx: &mut PgConnection, call: CopyUserData) -> Result<DataPart, Problem> {
+    let entitlement = sqlx::query_scalar!(
+        r#"SELECT jsonb_build_object('member_until', member_until, 'exports_left', exports_left, 'ledger', ARRAY(
+               SELECT to_jsonb(entry) FROM (SELECT at, kind, cause, exports, member_seconds FROM entitlement_ledger
+                   WHERE user_id = $1 ORDER BY seq) entry)) AS "entitlement!"
+           FROM entitlements WHERE user_id = $1"#,
+        call.user_id.0,
+    );
+    Ok(DataPart::only(
+        "entitlements.json",
+        entitlement.fetch_optional(tx).await?.unwrap_or_default(),
+    ))
 }

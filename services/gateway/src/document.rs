@@ -25,8 +25,7 @@ pub fn merge(apis: &[(Service, OpenApi)]) -> serde_json::Result<Value> {
         merged.merge(api.clone());
     }
     let mut document = serde_json::to_value(merged)?;
-    document["components"]["securitySchemes"]["bearer"] =
-        json!({"type": "http", "scheme": "bearer", "bearerFormat": "JWT"});
+    document["components"]["securitySchemes"]["bearer"] = json!({"type": "http", "scheme": "bearer", "description": "An access token, or an API key"});
     for (_, _, operation) in operations(&mut document) {
         describe_problems(operation);
     }

@@ -6,15 +6,18 @@ use axum::{
     Router,
     body::Body,
     extract::{ConnectInfo, Request, State},
-    http::{HeaderMap, HeaderValue, Method, StatusCode, header},
+    http::{HeaderMap, HeaderValue, Method, header},
     response::Response,
     routing::on,
 };
-use contracts::{CLIENT_IP_HEADER, OPERATOR_HEADER, Service, USER_HEADER, user::Claims};
+use contracts::{
+    CLIENT_IP_HEADER, OPERATOR_HEADER, SIGN_IN_HEADER, Service, USER_HEADER,
+    user::TRUST_CHANGED_HEADER,
+};
 use utoipa::openapi::OpenApi;
 use web::Problem;
 
-use crate::{App, body, client_ip::client_ip, document};
+use crate::{App, auth::Identity, body, client_ip::client_ip, document};
 
 /// These are about one connection, or are for the gateway alone.
 const NOT_PASSED_ON: [&str; 11] = [
@@ -30,6 +33,9 @@ const NOT_PASSED_ON: [&str; 11] = [
     "transfer-encoding",
     "upgrade",
 ];
+
+/// The routes that set and read the refresh cookie.
+const COOKIE_PATH: &str = "/api/v1/auth/";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Guard {
@@ -74,21 +80,25 @@ async fn forward(
     request: Request,
 ) -> Result<Response, Problem> {
     let (mut head, body) = request.into_parts();
-    let claims = authorize(&app, guard, &head.headers).await?;
+    let identity = authorize(&app, guard, &head.headers).await?;
     let address = client_ip(peer.ip(), &head.headers, &app.settings.trusted_proxies);
     if let Some(limits) = &app.limits {
-        limits.admit(head.uri.path(), claims.as_ref().map(|claims| claims.sub), address)?;
+        limits.admit(head.uri.path(), identity.as_ref().map(|identity| identity.user), address)?;
     }
     let limit =
         if takes_file { app.settings.max_upload_bytes } else { app.settings.max_body_bytes };
     let body = body::read(body, limit, app.settings.request_timeout).await?;
 
+    let cookies = cookies(head.uri.path(), &head.headers)?;
     head.headers = passed_on(&head.headers);
+    head.headers.extend(cookies);
     head.headers
         .insert(CLIENT_IP_HEADER, address.to_string().try_into().map_err(Problem::internal)?);
-    if let Some(claims) = claims {
-        head.headers.insert(USER_HEADER, claims.sub.0.into());
-        head.headers.extend(claims.operator.then(|| (OPERATOR_HEADER, claims.sub.0.into())));
+    if let Some(Identity { user, sign_in, operator }) = identity {
+        head.headers.insert(USER_HEADER, user.0.into());
+        head.headers.extend(operator.then(|| (OPERATOR_HEADER, user.0.into())));
+        head.headers
+            .extend(sign_in.and_then(|id| Some((SIGN_IN_HEADER, id.to_string().try_into().ok()?))));
     }
     // The gateway's own path parameters would be added to those that the service matches.
     head.extensions.clear();
@@ -99,6 +109,10 @@ async fn forward(
         .await;
     let mut response =
         sent.map_err(|error| Problem::unavailable(error.context(service)))?.map(Body::from);
+    if response.headers().contains_key(TRUST_CHANGED_HEADER) {
+        // If this fails, the next poll tells.
+        drop(app.authenticator.catch_up().await);
+    }
     *response.headers_mut() = passed_on(response.headers());
     response
         .headers_mut()
@@ -111,19 +125,27 @@ async fn authorize(
     app: &App,
     guard: Guard,
     headers: &HeaderMap,
-) -> Result<Option<Claims>, Problem> {
+) -> Result<Option<Identity>, Problem> {
     if guard == Guard::Open {
         return Ok(None);
     }
-    let claims = app.token_keys.authenticate(&app.peers, headers).await?;
-    if guard == Guard::Operator && !claims.operator {
-        return Err(Problem::new(
-            StatusCode::FORBIDDEN,
-            "operators-only",
-            "This needs the operator role.",
-        ));
+    let identity = app.authenticator.identify(headers).await?;
+    if guard == Guard::Operator && !identity.operator {
+        return Err(Problem::forbidden("operators-only", "This needs the operator role."));
     }
-    Ok(Some(claims))
+    Ok(Some(identity))
+}
+
+/// Another site's form could otherwise sign a visitor in to an account of that site's choosing.
+fn cookies(path: &str, headers: &HeaderMap) -> Result<HeaderMap, Problem> {
+    if !path.starts_with(COOKIE_PATH) {
+        return Ok(HeaderMap::new());
+    }
+    if headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site" || site == "same-site")
+    {
+        return Err(Problem::forbidden("cross-site", "A page of another origin cannot do this."));
+    }
+    Ok(headers.get_all(header::COOKIE).iter().map(|line| (header::COOKIE, line.clone())).collect())
 }
 
 /// Services believe the `x-vitae-` headers, so none comes in from outside.

@@ -1,13 +1,8 @@
 //! Rate limits, kept in each gateway's own memory.
 
-use std::{
-    net::{IpAddr, Ipv6Addr},
-    num::NonZeroU32,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
 
-use contracts::UserId;
+use contracts::{UserId, subscriber_of};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use web::{Jobs, Problem};
 
@@ -45,8 +40,11 @@ impl Limits {
         if path.starts_with("/api/v1/payment-callbacks/") {
             return Ok(());
         }
-        let limiter =
-            if path.starts_with("/api/v1/auth/") { &self.sign_ins } else { &self.requests };
+        // Each page load refreshes, and there is nothing to guess there.
+        let is_sign_in = path
+            .strip_prefix("/api/v1/auth/")
+            .is_some_and(|it| !matches!(it, "refresh" | "logout"));
+        let limiter = if is_sign_in { &self.sign_ins } else { &self.requests };
         let client = user.map_or_else(|| Client::Address(subscriber_of(address)), Client::User);
         limiter
             .check_key(&client)
@@ -61,13 +59,5 @@ impl Limits {
                 limiter.shrink_to_fit();
             }
         }
-    }
-}
-
-/// One IPv6 subscriber has a whole /64.
-fn subscriber_of(address: IpAddr) -> IpAddr {
-    match address {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        IpAddr::V4(_) => address,
     }
 }

@@ -47,7 +47,7 @@ pub async fn close_expired(app: App) -> anyhow::Result<()> {
     .await
 }
 
-async fn close(app: &App, order_no: OrderNo, step: Step) -> anyhow::Result<()> {
+pub async fn close(app: &App, order_no: OrderNo, step: Step) -> anyhow::Result<()> {
     // With no answer the order closes anyway, and the event has the attempts closed later.
     let attempts =
         app.platform.peers.call_once(&ClosePayments { order_no: order_no.clone() }).await;

@@ -1,7 +1,11 @@
 //! A buyer's orders.
 
 use axum::extract::State;
-use contracts::{Caller, OrderNo, payment::CheckPayments};
+use contracts::{
+    Caller, OrderNo,
+    payment::CheckPayments,
+    personal::{CopyUserData, DataPart},
+};
 use web::{Json, Page, PageQuery, Path, Problem, Query};
 
 use crate::{
@@ -56,4 +60,19 @@ pub async fn get_order(
             .spawn(async move { drop(peers.call_once(&CheckPayments { order_no }).await) });
     }
     Ok(Json(order.view(&app.settings)))
+}
+
+pub async fn copy(
+    State(app): State<App>,
+    Json(call): Json<CopyUserData>,
+) -> Result<Json<DataPart>, Problem> {
+    let buyer = call.user_id;
+    let orders = query_orders!(
+        "SELECT",
+        "FROM orders WHERE bucket = $1 AND user_id = $2 ORDER BY created_at",
+        buyer.bucket(),
+        buyer.0
+    );
+    let views = orders.map(|order| order.view(&app.settings)).fetch_all(&app.platform.db).await?;
+    Ok(Json(DataPart::only("orders.json", serde_json::json!(views))))
 }

@@ -4,6 +4,7 @@ mod batch;
 mod catalogue;
 mod closing;
 mod history;
+mod leaving;
 mod offers;
 mod order;
 mod paying;
@@ -22,12 +23,13 @@ use std::{sync::Arc, time::Duration};
 use axum::{Router, routing::post};
 use contracts::{
     Call, PaymentMethod, Platform,
-    order::{ForceRefund, ResumeOrder, SaveProduct},
+    order::{ForceRefund, GetOrderStanding, ResumeOrder, SaveProduct, WindUpOrders},
+    personal::CopyUserData,
 };
-use crypto::{Keyring, MasterKey};
+use crypto::Vault;
 use ids::{Segments, Snowflakes};
 pub use settings::Settings;
-use sqlx::PgPool;
+use sqlx::{PgPool, migrate::Migrator};
 use utoipa::openapi::OpenApi;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -37,21 +39,25 @@ struct Orders {
     /// Those of the payment providers that are set up.
     provider_methods: Vec<PaymentMethod>,
     catalogue: catalogue::Catalogue,
-    token_keys: Keyring,
+    vault: Vault,
     ids: Snowflakes,
     receipt_numbers: Segments,
 }
 
 type App = Arc<Orders>;
 
-pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
-    crypto::migrate(db).await?;
-    idempotency::migrate(db).await?;
-    ids::migrate(db).await?;
-    locks::migrate(db).await?;
-    messaging::migrate(db).await?;
-    transactions::migrate(db).await?;
-    Ok(sqlx::migrate!("../../migrations/order").run(db).await?)
+const RECEIPTS: &str = "receipts";
+
+pub fn migrators() -> Vec<Migrator> {
+    vec![
+        crypto::migrator(),
+        idempotency::migrator(),
+        ids::migrator(),
+        locks::migrator(),
+        messaging::migrator(),
+        transactions::migrator(),
+        sqlx::migrate!("../../migrations/order"),
+    ]
 }
 
 fn public_routes() -> OpenApiRouter<App> {
@@ -73,15 +79,15 @@ pub fn openapi() -> OpenApi {
 pub async fn start(
     platform: Platform,
     settings: Settings,
-    master: &MasterKey,
+    vault: Vault,
     provider_methods: Vec<PaymentMethod>,
 ) -> anyhow::Result<Router> {
     let db = &platform.db;
     let app = Arc::new(Orders {
         catalogue: catalogue::Catalogue::new(&platform.redis),
-        token_keys: Keyring::load(db, master, "order-token").await?,
+        vault,
         ids: Snowflakes::lease(db.clone()).await?,
-        receipt_numbers: Segments::open(db.clone(), "receipts", settings.receipt_segment_size)
+        receipt_numbers: Segments::open(db.clone(), RECEIPTS, settings.receipt_segment_size)
             .await?,
         platform: platform.clone(),
         provider_methods,
@@ -97,5 +103,13 @@ pub async fn start(
         .route(ForceRefund::PATH, post(refunds::force))
         .route(ResumeOrder::PATH, post(refunds::resume))
         .route(SaveProduct::PATH, post(products::save))
+        .route(GetOrderStanding::PATH, post(leaving::standing))
+        .route(WindUpOrders::PATH, post(leaving::wind_up))
+        .route(CopyUserData::PATH, post(history::copy))
         .with_state(app))
+}
+
+/// Receipts issued since the backup are in buyers' hands, so their numbers are passed over.
+pub async fn after_restore(db: &PgPool) -> sqlx::Result<()> {
+    Segments::open(db.clone(), RECEIPTS, 1_000_000).await.map(drop)
 }

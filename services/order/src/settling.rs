@@ -21,6 +21,9 @@ pub struct FollowPayments(pub App);
 
 impl Subscriber for FollowPayments {
     async fn on_event(&self, tx: &mut PgConnection, event: Event) -> anyhow::Result<()> {
+        if event.order_no().is_lost() {
+            return Ok(reject_lost(tx, event).await?);
+        }
         let order = Order::lock(tx, event.order_no()).await?.context("there is no such order")?;
         match event {
             Event::PaymentSucceeded(payment) => apply_or_reject(&self.0, tx, &order, payment).await,
@@ -28,6 +31,14 @@ impl Subscriber for FollowPayments {
             _ => Ok(()),
         }
     }
+}
+
+/// A restore has lost the order, and so what the payment was to buy.
+async fn reject_lost(tx: &mut PgConnection, event: Event) -> sqlx::Result<()> {
+    let Event::PaymentSucceeded(PaymentSucceeded { payment_no, order_no, .. }) = event else {
+        return Ok(());
+    };
+    publish(tx, Event::PaymentRejected(PaymentRejected { payment_no, order_no })).await
 }
 
 async fn apply_or_reject(

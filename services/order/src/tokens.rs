@@ -16,6 +16,8 @@ use web::{Json, Problem};
 
 use crate::App;
 
+const PURPOSE: &str = "order-token";
+
 static CLAIM: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("claim_token.lua")));
 
 #[derive(Serialize, ToSchema)]
@@ -60,14 +62,16 @@ pub async fn create_order_token(
         tracing::debug!(%error, "an order token is not in Redis");
     }
     let claims = format!("{}.{}", token.id.simple(), token.expires_at_ms);
-    let signature = hex::encode(app.token_keys.keyed_hash(format!("{user}.{claims}").as_bytes()));
+    let signature =
+        hex::encode(app.vault.keys().keyed_hash(PURPOSE, format!("{user}.{claims}").as_bytes()));
     (StatusCode::CREATED, Json(OrderToken { token: format!("{claims}.{signature}") }))
 }
 
 impl Token {
     pub fn verify(app: &App, user: UserId, text: &str) -> Option<Self> {
         let (claims, signature) = text.rsplit_once('.')?;
-        let signed = app.token_keys.verify_keyed_hash(
+        let signed = app.vault.keys().is_keyed_hash(
+            PURPOSE,
             format!("{user}.{claims}").as_bytes(),
             &hex::decode(signature).ok()?,
         );

@@ -36,7 +36,6 @@ pub struct Attempt {
     pub currency: Currency,
     pub refunded: i64,
     pub description: String,
-    pub client_ip: String,
     pub return_url: String,
     pub expires_at: DateTime<Utc>,
     pub provider_ref: Option<String>,
@@ -62,7 +61,7 @@ pub async fn find(
     sqlx::query_as!(
         Attempt,
         r#"SELECT payment_no, order_no, user_id, method AS "method: _", status AS "status: _", amount,
-                  currency AS "currency: _", refunded, description, client_ip, return_url, expires_at,
+                  currency AS "currency: _", refunded, description, return_url, expires_at,
                   provider_ref, CASE WHEN pay_url_until > now() THEN pay_url END AS pay_url, created_at
            FROM payments WHERE payment_no = $1"#,
         payment_no.as_str(),

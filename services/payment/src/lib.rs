@@ -8,6 +8,7 @@ mod callbacks;
 mod check;
 mod events;
 mod follow_up;
+mod lost;
 mod open;
 mod provider;
 mod refund;
@@ -24,13 +25,16 @@ use axum::{Router, extract::State, routing::post};
 use contracts::{
     Call, Platform,
     payment::{
-        CheckPayments, ClosePayments, ListSettlements, OpenPayment, RefundPayment, Statement,
+        AdoptPayment, CheckPayments, ClosePayments, ListSettlements, OpenPayment, RefundPayment,
+        Statement,
     },
+    personal::{CopyUserData, DataPart},
 };
 use ids::Snowflakes;
-use provider::Providers;
+pub use lost::after_restore;
+pub use provider::Providers;
 pub use settings::Settings;
-use sqlx::PgPool;
+use sqlx::{PgPool, migrate::Migrator};
 use utoipa_axum::{router::OpenApiRouter, routes};
 use web::{Json, Problem};
 
@@ -43,10 +47,8 @@ struct Payments {
     numbers: Snowflakes,
 }
 
-pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
-    ids::migrate(db).await?;
-    messaging::migrate(db).await?;
-    Ok(sqlx::migrate!("../../migrations/payment").run(db).await?)
+pub fn migrators() -> Vec<Migrator> {
+    vec![ids::migrator(), messaging::migrator(), sqlx::migrate!("../../migrations/payment")]
 }
 
 pub fn openapi() -> utoipa::openapi::OpenApi {
@@ -67,6 +69,8 @@ pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<Rou
         .route(ClosePayments::PATH, post(check::close_payments))
         .route(RefundPayment::PATH, post(refund::refund_payment))
         .route(ListSettlements::PATH, post(list_settlements))
+        .route(AdoptPayment::PATH, post(lost::adopt_payment))
+        .route(CopyUserData::PATH, post(copy_user_data))
         .with_state(app))
 }
 
@@ -83,4 +87,17 @@ async fn list_settlements(
     let client =
         app.providers.get(request.provider).ok_or_else(|| Problem::not_found("provider"))?;
     client.statement(request.date).await.map(Json).map_err(Problem::unavailable)
+}
+
+async fn copy_user_data(
+    State(app): State<App>,
+    Json(call): Json<CopyUserData>,
+) -> Result<Json<DataPart>, Problem> {
+    let payments = sqlx::query_scalar!(
+        r#"SELECT coalesce(jsonb_agg(payment ORDER BY created_at), '[]') AS "payments!" FROM (
+               SELECT created_at, payment_no, order_no, method, status, p.amount, p.currency, refunded, transaction_id
+               FROM payments p LEFT JOIN settlements USING (payment_no) WHERE user_id = $1) payment"#,
+        call.user_id.0,
+    );
+    Ok(Json(DataPart::only("payments.json", payments.fetch_one(&app.db).await?)))
 }

@@ -1,6 +1,6 @@
 //! Opening an attempt. It is stored, unannounced, before the provider is called.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use axum::extract::State;
 use chrono::Utc;
@@ -27,9 +27,21 @@ pub async fn open_payment(
     Json(request): Json<OpenPayment>,
 ) -> Result<Json<Payment>, Problem> {
     validate(&app, &request)?;
-    let payment_no = store(&app, &request).await?;
-    let opening = timeout(2 * PREPAY_TURN, with_link(&app, &payment_no));
-    let attempt = opening.await.map_err(Problem::unavailable)??;
+    let open = async || {
+        let payment_no = store(&app, &request).await?;
+        let opening = timeout(2 * PREPAY_TURN, with_link(&app, &payment_no, request.client_ip));
+        opening.await.map_err(Problem::unavailable)?
+    };
+    let attempt = match open().await {
+        // An H5 prepay names the buyer's address, which is not stored. If that has changed, WeChat Pay
+        // refuses to renew the link, and the buyer needs a new attempt.
+        Err(refusal)
+            if request.method == PaymentMethod::WechatH5 && refusal.slug() == "payment-refused" =>
+        {
+            open().await?
+        }
+        outcome => outcome?,
+    };
 
     let link = attempt.pay_url.filter(|_| attempt.status == Status::Pending);
     let (code_url, checkout_url) =
@@ -75,8 +87,8 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
     sqlx::query!(
         "WITH stored AS (
              INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency,
-                                   description, client_ip, return_url, expires_at, check_at)
-             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, $10, now() + make_interval(secs => $11)
+                                   description, return_url, expires_at, check_at)
+             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, now() + make_interval(secs => $10)
              WHERE NOT EXISTS (SELECT FROM payments WHERE order_no = $2 AND method = $4 AND status = 'succeeded')
              ON CONFLICT (order_no, method) WHERE status = 'pending' DO NOTHING
              RETURNING payment_no, status)
@@ -88,7 +100,6 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
         request.amount.amount,
         request.amount.currency.code(),
         request.description,
-        request.client_ip.to_canonical().to_string(),
         request.return_url.as_str(),
         request.expires_at,
         FIRST_CHECK_SECS,
@@ -105,7 +116,7 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
 }
 
 /// Gets the attempt its link. Of concurrent callers one asks the provider, and the others wait.
-async fn with_link(app: &App, payment_no: &PaymentNo) -> Result<Attempt, Problem> {
+async fn with_link(app: &App, payment_no: &PaymentNo, payer: IpAddr) -> Result<Attempt, Problem> {
     loop {
         let attempt = attempt::get(&app.db, payment_no).await?;
         if attempt.status != Status::Pending || attempt.pay_url.is_some() {
@@ -118,15 +129,15 @@ async fn with_link(app: &App, payment_no: &PaymentNo) -> Result<Attempt, Problem
             PREPAY_TURN.as_secs_f64(),
         );
         if turn.execute(&app.db).await?.rows_affected() == 1 {
-            prepay(app, &attempt).await?;
+            prepay(app, &attempt, payer).await?;
             return Ok(attempt::get(&app.db, payment_no).await?);
         }
         sleep(Duration::from_millis(100)).await;
     }
 }
 
-async fn prepay(app: &App, attempt: &Attempt) -> Result<(), Problem> {
-    let outcome = app.providers.of(attempt)?.prepay(attempt).await;
+async fn prepay(app: &App, attempt: &Attempt, payer: IpAddr) -> Result<(), Problem> {
+    let outcome = app.providers.of(attempt)?.prepay(attempt, payer).await;
     if let Err(CallError::Refused(refusal)) = outcome {
         return abandon(app, attempt, refusal).await;
     }

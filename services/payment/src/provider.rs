@@ -1,8 +1,8 @@
 //! What the two providers have in common, in Vitae's words.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use contracts::{
     PaymentNo,
     payment::{Provider, Reversal, Statement},
@@ -83,8 +83,8 @@ pub struct RefundOrder<'a> {
 }
 
 pub struct Providers {
-    pub wechat: Option<Wechat>,
-    pub stripe: Option<Stripe>,
+    pub(crate) wechat: Option<Wechat>,
+    pub(crate) stripe: Option<Stripe>,
 }
 
 impl Providers {
@@ -92,14 +92,32 @@ impl Providers {
         Ok(Self { wechat: Wechat::new(settings, public_url)?, stripe: Stripe::new(settings)? })
     }
 
-    pub fn get(&self, provider: Provider) -> Option<Client<'_>> {
+    /// Makes a call to each that needs its keys to be right, and changes nothing.
+    pub async fn check(&self) -> Vec<(&'static str, anyhow::Result<()>)> {
+        let mut verdicts = Vec::new();
+        if let Some(wechat) = &self.wechat {
+            let nothing = "vitae-doctor".to_owned().into();
+            verdicts.push((
+                "WeChat Pay",
+                wechat.transaction(&nothing).await.map(drop).map_err(Into::into),
+            ));
+        }
+        if let Some(stripe) = &self.stripe {
+            let tomorrow = (Utc::now() + TimeDelta::days(1)).date_naive();
+            verdicts
+                .push(("Stripe", stripe.statement(tomorrow).await.map(drop).map_err(Into::into)));
+        }
+        verdicts
+    }
+
+    pub(crate) fn get(&self, provider: Provider) -> Option<Client<'_>> {
         match provider {
             Provider::Wechat => self.wechat.as_ref().map(Client::Wechat),
             Provider::Stripe => self.stripe.as_ref().map(Client::Stripe),
         }
     }
 
-    pub fn of(&self, attempt: &Attempt) -> anyhow::Result<Client<'_>> {
+    pub(crate) fn of(&self, attempt: &Attempt) -> anyhow::Result<Client<'_>> {
         let provider = attempt.provider();
         self.get(provider).ok_or_else(|| anyhow::anyhow!("{provider:?} is no longer set up"))
     }
@@ -113,9 +131,9 @@ pub enum Client<'a> {
 
 /// Every call is safe to repeat.
 impl Client<'_> {
-    pub async fn prepay(self, attempt: &Attempt) -> Outcome<PayLink> {
+    pub async fn prepay(self, attempt: &Attempt, payer: IpAddr) -> Outcome<PayLink> {
         match self {
-            Self::Wechat(wechat) => wechat.prepay(attempt).await,
+            Self::Wechat(wechat) => wechat.prepay(attempt, payer).await,
             Self::Stripe(stripe) => stripe.create_session(attempt).await,
         }
     }

@@ -1,7 +1,8 @@
-//! The merchant's accounts. A provider is on once any of its settings is given, and then needs all.
+//! The merchant's accounts.
 
 use contracts::PaymentMethod;
-use secrecy::{ExposeSecret, SecretString};
+use contracts::settings::{Setting, any_given, plain, secret};
+use secrecy::SecretString;
 use url::Url;
 
 #[derive(clap::Args, Clone)]
@@ -63,6 +64,15 @@ impl Settings {
         .collect()
     }
 
+    /// The address of each provider that has any of its settings.
+    pub fn providers(&self) -> Vec<&Url> {
+        let wechat = any_given(&self.wechat()).then_some(&self.wechat_base_url);
+        wechat
+            .into_iter()
+            .chain(any_given(&self.stripe()).then_some(&self.stripe_base_url))
+            .collect()
+    }
+
     pub(crate) fn wechat(&self) -> [Setting<'_>; 7] {
         [
             plain("VITAE_WECHAT_MCHID", &self.wechat_mchid),
@@ -81,37 +91,4 @@ impl Settings {
             secret("VITAE_STRIPE_WEBHOOK_SECRET", &self.stripe_webhook_secret),
         ]
     }
-}
-
-/// A name and a trimmed value. Blank is unset, as Compose passes an unset variable.
-type Setting<'a> = (&'static str, &'a str);
-
-fn plain<'a>(name: &'static str, value: &'a Option<String>) -> Setting<'a> {
-    (name, value.as_deref().unwrap_or_default().trim())
-}
-
-fn secret<'a>(name: &'static str, value: &'a Option<SecretString>) -> Setting<'a> {
-    (name, value.as_ref().map_or("", |value| value.expose_secret().trim()))
-}
-
-fn any_given(settings: &[Setting]) -> bool {
-    settings.iter().any(|(_, value)| !value.is_empty())
-}
-
-/// The values if all are given, and nothing if none is.
-pub(crate) fn all_or_none<'a, const N: usize>(
-    provider: &str,
-    settings: [Setting<'a>; N],
-) -> anyhow::Result<Option<[&'a str; N]>> {
-    if !any_given(&settings) {
-        return Ok(None);
-    }
-    let missing: Vec<_> =
-        settings.iter().filter(|(_, value)| value.is_empty()).map(|(name, _)| *name).collect();
-    anyhow::ensure!(
-        missing.is_empty(),
-        "{provider} is only partly set up: it also needs {}",
-        missing.join(", ")
-    );
-    Ok(Some(settings.map(|(_, value)| value)))
 }

@@ -1,11 +1,17 @@
 //! Recording a settlement: validate it, dedup it by Transaction ID, then announce it.
 
-use contracts::{Event, events::PaymentSucceeded, payment::Provider, publish};
+use contracts::{
+    Event, Money,
+    events::PaymentSucceeded,
+    payment::{AdoptPayment, Provider},
+    publish,
+};
 use sqlx::PgConnection;
 
 use crate::{
     App,
     attempt::{self, Attempt, Status},
+    lost,
     provider::Settlement,
 };
 
@@ -19,7 +25,7 @@ pub enum Recorded {
 /// Records a settlement once, however often and by whatever way the provider reports it.
 pub async fn record(app: &App, settled: &Settlement, cause: &str) -> sqlx::Result<Recorded> {
     // Validation comes first: a bad report must not take the Transaction ID from the true one.
-    let attempt = match validate(attempt::find(&app.db, &settled.payment_no).await?, settled) {
+    let attempt = match validate(find_or_adopt(app, settled).await?, settled) {
         Ok(attempt) => attempt,
         Err(reason) => return keep_apart(app, settled, reason).await,
     };
@@ -44,6 +50,19 @@ pub async fn record(app: &App, settled: &Settlement, cause: &str) -> sqlx::Resul
     tx.commit().await?;
     app.platform.outbox.wake();
     Ok(Recorded::First)
+}
+
+async fn find_or_adopt(app: &App, settled: &Settlement) -> sqlx::Result<Option<Attempt>> {
+    let found = attempt::find(&app.db, &settled.payment_no).await?;
+    let (None, true, Ok(currency)) =
+        (&found, settled.ours && settled.amount > 0, settled.currency.parse())
+    else {
+        return Ok(found);
+    };
+    let (provider, payment_no, amount) =
+        (settled.provider, settled.payment_no.clone(), Money { amount: settled.amount, currency });
+    lost::adopt(&app.db, &AdoptPayment { provider, payment_no, amount }).await?;
+    attempt::find(&app.db, &settled.payment_no).await
 }
 
 fn validate(attempt: Option<Attempt>, settled: &Settlement) -> Result<Attempt, &'static str> {

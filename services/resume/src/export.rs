@@ -1,7 +1,5 @@
 //! A saved resume as a file.
 
-use aws_lc_rs::digest::{SHA256, digest};
-use contracts::UserId;
 use contracts::entitlement::ReserveExport;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -60,46 +58,42 @@ impl Format {
     }
 }
 
-pub async fn export(
-    app: &App,
-    owner: UserId,
-    resume: &Resume,
-    format: Format,
-) -> Result<Vec<u8>, Problem> {
-    let (document, peers) = (&resume.document.0, &app.platform.peers);
+pub async fn export(app: &App, resume: &Resume, format: Format) -> Result<Vec<u8>, Problem> {
+    let (document, peers) = (&resume.document, &app.platform.peers);
     match format {
         Format::Markdown => Ok(markdown::export(&Sheet::of(document)).into()),
         Format::JsonResume => {
-            let source = store::source(&app.platform.db, owner, resume.id).await?;
+            let source = store::source(&app.platform.db, resume).await?;
             Ok(json_resume::export(document, source.as_deref()).into())
         }
         Format::Docx => {
             let write = async { docx::export(document).map_err(Problem::internal) };
-            charged(peers, reservation(owner, resume)?, write).await
+            charged(peers, reservation(resume)?, write).await
         }
         Format::Pdf => {
             let ticket = app.renderers.admit_export()?;
             let render = async { Ok(ticket.render(Job::new(document, Output::Pdf)?).await?.pdf) };
-            charged(peers, reservation(owner, resume)?, render).await
+            charged(peers, reservation(resume)?, render).await
         }
     }
 }
 
-/// Only what is printed counts: a new title or an edit to a hidden item is not charged again.
-pub fn content_hash(document: &Document) -> Result<String, Problem> {
-    let printed = document.printed();
+/// Only what is printed counts: a new title or an edit to a hidden item is not charged again. It is
+/// keyed, so that whoever has a database cannot test a guess at a resume against it.
+pub fn content_hash(resume: &Resume) -> Result<String, Problem> {
+    let printed = resume.document.printed();
     let design = Design { reopenable: false, ..printed.design.clone() };
     let content = serde_json::to_vec(&(design, &printed.basics.photo, Sheet::of(&printed)));
-    Ok(hex::encode(digest(&SHA256, &content.map_err(Problem::internal)?)))
+    Ok(hex::encode(resume.owner.key.keyed_hash("export", &content.map_err(Problem::internal)?)))
 }
 
-fn reservation(user_id: UserId, resume: &Resume) -> Result<ReserveExport, Problem> {
+fn reservation(resume: &Resume) -> Result<ReserveExport, Problem> {
     let template = Template::find(&resume.document.design.template).map_err(Problem::internal)?;
     Ok(ReserveExport {
         reservation_id: Uuid::now_v7(),
-        user_id,
+        user_id: resume.owner.id,
         resume_id: resume.id,
-        content_hash: content_hash(&resume.document)?,
+        content_hash: content_hash(resume)?,
         premium: template.premium,
     })
 }

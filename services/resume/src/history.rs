@@ -5,13 +5,14 @@
 use chrono::{DateTime, Utc};
 use document::Document;
 use serde::Serialize;
-use sqlx::types::Json;
 use sqlx::{PgConnection, PgExecutor, PgPool};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::store::Resume;
 
+const DOCUMENT: &str = "version";
+const NAME: &str = "version name";
 pub const MAX_NAMED: i64 = 30;
 const MINUTES_BETWEEN: i32 = 10;
 /// The newest automatic versions, which are not thinned.
@@ -19,7 +20,7 @@ const UNTHINNED: i64 = 15;
 const MAX_AUTOMATIC: i64 = 70;
 const MAX_AUTOMATIC_BYTES: i64 = 8 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 #[schema(as = ResumeVersionReason)]
@@ -34,7 +35,7 @@ pub enum Reason {
 #[derive(Serialize, ToSchema)]
 #[schema(as = ResumeVersion)]
 pub struct Version {
-    id: Uuid,
+    pub id: Uuid,
     reason: Reason,
     #[schema(required)]
     name: Option<String>,
@@ -58,7 +59,7 @@ pub async fn keep(tx: &mut PgConnection, resume: &Resume, reason: Reason) -> sql
     // Past the newest few: one an hour for a day, one a day for a month, and then one a month.
     sqlx::query!(
         "WITH ranked AS (
-             SELECT id, created_at, pg_column_size(document) AS bytes,
+             SELECT id, created_at, length(document) AS bytes,
                     row_number() OVER (ORDER BY created_at DESC) AS overall,
                     row_number() OVER (PARTITION BY date_trunc(CASE
                         WHEN created_at > now() - interval '1 day' THEN 'hour'
@@ -104,28 +105,34 @@ async fn insert(
     reason: Reason,
     name: Option<&str>,
 ) -> sqlx::Result<Version> {
-    sqlx::query_as!(
-        Version,
-        r#"INSERT INTO resume_versions (id, resume_id, reason, name, document, created_at)
-           VALUES ($1, $2, $3, $4, $5, clock_timestamp())
-           RETURNING id, reason AS "reason: _", name, created_at"#,
-        Uuid::now_v7(),
+    let id = Uuid::now_v7();
+    let created_at = sqlx::query_scalar!(
+        "INSERT INTO resume_versions (id, resume_id, reason, name, document, created_at)
+         VALUES ($1, $2, $3, $4, $5, clock_timestamp()) RETURNING created_at",
+        id,
         resume.id,
         reason as _,
-        name,
-        &resume.document as _,
-    )
-    .fetch_one(tx)
-    .await
+        name.map(|name| resume.owner.seal(NAME, id, &name)).transpose()?,
+        resume.owner.seal(DOCUMENT, id, &resume.document)?,
+    );
+    Ok(Version {
+        id,
+        reason,
+        name: name.map(str::to_owned),
+        created_at: created_at.fetch_one(tx).await?,
+    })
 }
 
 pub async fn list(db: &PgPool, resume: &Resume) -> sqlx::Result<Vec<Version>> {
-    sqlx::query_as!(
-        Version,
-        r#"SELECT id, reason AS "reason: _", name, created_at FROM resume_versions
+    sqlx::query!(
+        r#"SELECT id, reason AS "reason: Reason", name, created_at FROM resume_versions
            WHERE resume_id = $1 ORDER BY created_at DESC"#,
         resume.id,
     )
+    .try_map(|row| {
+        let name = row.name.map(|name| resume.owner.open(NAME, row.id, &name)).transpose()?;
+        Ok(Version { id: row.id, reason: row.reason, name, created_at: row.created_at })
+    })
     .fetch_all(db)
     .await
 }
@@ -136,11 +143,15 @@ pub async fn document(
     id: Uuid,
 ) -> sqlx::Result<Option<Document>> {
     let found = sqlx::query_scalar!(
-        r#"SELECT document AS "document: Json<Document>" FROM resume_versions WHERE id = $1 AND resume_id = $2"#,
+        "SELECT document FROM resume_versions WHERE id = $1 AND resume_id = $2",
         id,
         resume.id,
     );
-    Ok(found.fetch_optional(db).await?.map(|json| json.0))
+    found
+        .fetch_optional(db)
+        .await?
+        .map(|sealed| resume.owner.open(DOCUMENT, id, &sealed))
+        .transpose()
 }
 
 /// False if there was no such version.

@@ -9,7 +9,9 @@ mod export;
 mod history;
 mod importing;
 mod json_resume;
+mod listing;
 mod markdown;
+mod owner;
 mod receipt;
 mod render;
 mod routes;
@@ -24,7 +26,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use contracts::Platform;
-use sqlx::PgPool;
+use crypto::Vault;
+use sqlx::migrate::Migrator;
 
 pub use command::render_file;
 pub use render::run_renderer;
@@ -49,21 +52,25 @@ pub struct Settings {
 #[derive(Clone)]
 struct App {
     platform: Platform,
+    vault: Vault,
     renderers: Arc<render::Pool>,
     export_keys: routes::KeyLocks,
     shared_renders: sharing::Renders,
 }
 
-pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
-    idempotency::migrate(db).await?;
-    Ok(sqlx::migrate!("../../migrations/resume").run(db).await?)
+pub fn migrators() -> Vec<Migrator> {
+    vec![crypto::migrator(), idempotency::migrator(), sqlx::migrate!("../../migrations/resume")]
 }
 
 pub fn openapi() -> utoipa::openapi::OpenApi {
     routes::all().into_openapi()
 }
 
-pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<axum::Router> {
+pub async fn start(
+    platform: Platform,
+    settings: Settings,
+    vault: Vault,
+) -> anyhow::Result<axum::Router> {
     let limits = render::Limits {
         processes: settings.render_processes.get(),
         queue: settings.render_queue.get(),
@@ -73,7 +80,9 @@ pub async fn start(platform: Platform, settings: Settings) -> anyhow::Result<axu
     let renderers = render::Pool::new(render::Program::own()?, limits);
     let export_keys = routes::KeyLocks::new(limits.wait + limits.time);
     let shared_renders = sharing::Renders::new(renderers.clone());
-    Ok(routes::all().with_state(App { platform, renderers, export_keys, shared_renders }).into())
+    Ok(routes::all()
+        .with_state(App { platform, vault, renderers, export_keys, shared_renders })
+        .into())
 }
 
 /// The copyright notices and licences of the fonts inside the binary.

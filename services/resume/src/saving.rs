@@ -1,7 +1,6 @@
 //! One change to a stored resume, together with what it means for history and linked copies.
 
 use axum::http::StatusCode;
-use contracts::UserId;
 use differences::Differences;
 use document::Document;
 use sqlx::{PgPool, Postgres, Transaction};
@@ -10,21 +9,21 @@ use web::Problem;
 
 use crate::copies;
 use crate::history::{self, Reason};
+use crate::owner::Owner;
 use crate::store::{self, Content, Resume};
 
 /// Nothing else changes the owner's resumes while this exists.
 pub struct Edit {
     pub tx: Transaction<'static, Postgres>,
     pub current: Resume,
-    owner: UserId,
 }
 
 impl Edit {
-    pub async fn begin(db: &PgPool, owner: UserId, id: Uuid) -> Result<Self, Problem> {
+    pub async fn begin(db: &PgPool, owner: &Owner, id: Uuid) -> Result<Self, Problem> {
         let mut tx = db.begin().await?;
-        store::lock_account(&mut tx, owner).await?;
+        store::lock_account(&mut tx, owner.id).await?;
         let current = store::find(&mut *tx, owner, id).await?;
-        Ok(Self { tx, current: current.ok_or_else(|| Problem::not_found("resume"))?, owner })
+        Ok(Self { tx, current: current.ok_or_else(|| Problem::not_found("resume"))? })
     }
 
     /// An optimistic lock. A copy's version covers its main resume, so an editor that has not
@@ -46,7 +45,7 @@ impl Edit {
         reason: Reason,
     ) -> Result<Resume, Problem> {
         let document = store::pinned(document);
-        if *self.current.document == document {
+        if self.current.document == document {
             self.tx.commit().await?;
             return Ok(self.current);
         }
@@ -63,18 +62,18 @@ impl Edit {
             let differences = link.differences.edited(&link.main, &document);
             return self.write(Content::Linked(&differences.map_err(Problem::internal)?)).await;
         }
-        copies::keep_versions_before(&mut self.tx, self.owner, self.current.id, &step).await?;
+        copies::keep_versions_before(&mut self.tx, &self.current, &step).await?;
         self.write(Content::Whole(&document)).await
     }
 
     pub async fn write(mut self, content: Content<'_>) -> Result<Resume, Problem> {
-        store::update(&mut self.tx, self.owner, self.current.id, content).await?;
+        store::update(&mut self.tx, &self.current, content).await?;
         self.commit().await
     }
 
     /// Gives the resume as it then is.
     pub async fn commit(mut self) -> Result<Resume, Problem> {
-        let saved = store::find(&mut *self.tx, self.owner, self.current.id).await?;
+        let saved = store::find(&mut *self.tx, &self.current.owner, self.current.id).await?;
         self.tx.commit().await?;
         saved.ok_or_else(|| Problem::not_found("resume"))
     }

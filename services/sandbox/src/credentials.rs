@@ -16,6 +16,7 @@ pub struct Credentials {
     pub wechat: WechatCredentials,
     pub stripe: StripeCredentials,
     pub twilio: TwilioCredentials,
+    pub alibaba: AlibabaCredentials,
 }
 
 /// Both sides' keys, as PEM text, so that a client can play the merchant or the provider.
@@ -44,7 +45,23 @@ pub struct TwilioCredentials {
     pub from: String,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub struct AlibabaCredentials {
+    pub access_key_id: String,
+    pub access_key_secret: String,
+    pub sign_name: String,
+    pub code_template: String,
+    pub receipt_template: String,
+}
+
 impl Credentials {
+    /// Where the sandbox that wrote the accounts in `dir` was listening.
+    pub fn last_base_url(dir: &Path) -> anyhow::Result<Url> {
+        let file: AccountFile<StripeCredentials> =
+            serde_json::from_slice(&fs::read(dir.join("stripe.json"))?)?;
+        Ok(file.base_url.parse()?)
+    }
+
     /// Reads the accounts in `dir`, making the missing ones. Processes that race get the same keys.
     pub fn load_or_create(dir: &Path, base_url: &Url) -> anyhow::Result<Self> {
         fs::DirBuilder::new()
@@ -61,6 +78,7 @@ impl Credentials {
             wechat: account(dir, "wechat.json", url, new_wechat)?,
             stripe: account(dir, "stripe.json", url, new_stripe)?,
             twilio: account(dir, "twilio.json", url, new_twilio)?,
+            alibaba: account(dir, "alibaba.json", url, new_alibaba)?,
         })
     }
 }
@@ -133,6 +151,16 @@ fn new_twilio() -> anyhow::Result<TwilioCredentials> {
         account_sid: format!("AC{}", random::hex(32)),
         auth_token: random::hex(32),
         from: "+15005550006".to_owned(),
+    })
+}
+
+fn new_alibaba() -> anyhow::Result<AlibabaCredentials> {
+    Ok(AlibabaCredentials {
+        access_key_id: format!("SANDBOX{}", random::letters(17)),
+        access_key_secret: random::letters(30),
+        sign_name: "Vitae 沙盒".to_owned(),
+        code_template: format!("SMS_{}", random::digits(9)),
+        receipt_template: format!("SMS_{}", random::digits(9)),
     })
 }
 

@@ -1,7 +1,8 @@
-//! Stand-ins for WeChat Pay, Stripe and Twilio that speak the providers' wire protocols.
+//! Stand-ins for WeChat Pay, Stripe, Twilio and Alibaba Cloud SMS that speak the providers' wire protocols.
 //!
 //! No protocol code is shared with Vitae's clients, so a mistake on one side shows on the other.
 
+mod alibaba;
 mod books;
 mod buyer;
 mod controls;
@@ -12,6 +13,7 @@ mod notifications;
 mod pay_page;
 mod random;
 mod refunds;
+mod sms;
 mod stripe;
 mod twilio;
 mod wechat;
@@ -21,8 +23,10 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Context;
 use axum::{Router, middleware::from_fn_with_state};
 use contracts::Platform;
-pub use credentials::{Credentials, StripeCredentials, TwilioCredentials, WechatCredentials};
-use sqlx::PgPool;
+pub use credentials::{
+    AlibabaCredentials, Credentials, StripeCredentials, TwilioCredentials, WechatCredentials,
+};
+use sqlx::{PgPool, migrate::Migrator};
 use url::Url;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -50,8 +54,8 @@ impl State {
     }
 }
 
-pub async fn migrate(db: &PgPool) -> anyhow::Result<()> {
-    Ok(sqlx::migrate!("../../migrations/sandbox").run(db).await?)
+pub fn migrators() -> Vec<Migrator> {
+    vec![sqlx::migrate!("../../migrations/sandbox")]
 }
 
 /// The `/sandbox` routes. The providers' own are reached at the sandbox's socket only.
@@ -62,7 +66,11 @@ pub fn openapi() -> utoipa::openapi::OpenApi {
 pub async fn start(platform: Platform, credentials: Credentials) -> anyhow::Result<Router> {
     let sandbox = Arc::new(State {
         db: platform.db.clone(),
-        http: reqwest::Client::builder().no_proxy().build()?,
+        // Its notifications are about no real money, and a trial's certificate is often self-signed.
+        http: reqwest::Client::builder()
+            .no_proxy()
+            .tls_danger_accept_invalid_certs(true)
+            .build()?,
         wechat_keys: wechat::Keys::new(&credentials.wechat)
             .context("the keys in the sandbox's wechat.json are damaged")?,
         credentials,
@@ -75,13 +83,14 @@ pub async fn start(platform: Platform, credentials: Credentials) -> anyhow::Resu
         .merge(stripe::routes(&sandbox))
         .route_layer(from_fn_with_state(sandbox.clone(), faults::spoil_reply))
         .merge(twilio::routes())
+        .merge(alibaba::routes())
         .merge(public_routes())
         .with_state(sandbox))
 }
 
 fn public_routes() -> OpenApiRouter<Sandbox> {
     OpenApiRouter::new()
-        .routes(routes!(twilio::list_sandbox_sms))
+        .routes(routes!(sms::list_sandbox_sms))
         .routes(routes!(controls::pay_in_sandbox))
         .routes(routes!(controls::refund_in_sandbox))
         .routes(routes!(controls::dispute_in_sandbox))

@@ -1,23 +1,24 @@
-//! Twilio's Messages resource, and the inbox in which its messages land.
+//! Twilio's Accounts and Messages resources.
 
 use axum::{
     Form, Router,
     extract::{State, rejection::FormRejection},
     http::{HeaderMap, StatusCode, header::AUTHORIZATION},
     response::{IntoResponse, Response},
-    routing::post,
+    routing::{get, post},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
+use chrono::Utc;
+use serde::Deserialize;
 use serde_json::json;
-use utoipa::{IntoParams, ToSchema};
-use web::{Json, Path, Problem, Query};
+use web::{Json, Path};
 
-use crate::{Sandbox, random};
+use crate::{Sandbox, random, sms};
 
 pub fn routes() -> Router<Sandbox> {
-    Router::new().route("/2010-04-01/Accounts/{account_sid}/Messages.json", post(create_message))
+    Router::new()
+        .route("/2010-04-01/Accounts/{file}", get(fetch_account))
+        .route("/2010-04-01/Accounts/{account_sid}/Messages.json", post(create_message))
 }
 
 #[derive(Default, Deserialize)]
@@ -39,12 +40,7 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn create_message(
-    State(sandbox): State<Sandbox>,
-    Path(account_sid): Path<String>,
-    headers: HeaderMap,
-    form: Result<Form<NewMessage>, FormRejection>,
-) -> Result<impl IntoResponse, Refusal> {
+fn authenticate(sandbox: &Sandbox, account_sid: &str, headers: &HeaderMap) -> Result<(), Refusal> {
     let account = &sandbox.credentials.twilio;
     let login = BASE64_STANDARD.encode(format!("{}:{}", account.account_sid, account.auth_token));
     let signed_in =
@@ -52,6 +48,27 @@ async fn create_message(
     if !signed_in || account_sid != account.account_sid {
         return Err(Refusal(StatusCode::UNAUTHORIZED, 20003, "Authenticate"));
     }
+    Ok(())
+}
+
+async fn fetch_account(
+    State(sandbox): State<Sandbox>,
+    Path(file): Path<String>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Refusal> {
+    let sid = file.strip_suffix(".json").unwrap_or_default();
+    authenticate(&sandbox, sid, &headers)?;
+    Ok(Json(json!({"sid": sid, "status": "active", "type": "Full"})))
+}
+
+async fn create_message(
+    State(sandbox): State<Sandbox>,
+    Path(account_sid): Path<String>,
+    headers: HeaderMap,
+    form: Result<Form<NewMessage>, FormRejection>,
+) -> Result<impl IntoResponse, Refusal> {
+    authenticate(&sandbox, &account_sid, &headers)?;
+    let account = &sandbox.credentials.twilio;
     let invalid = |code, message| Refusal(StatusCode::BAD_REQUEST, code, message);
     let Form(message) = form.map_err(|_| invalid(20001, "The body must be form-encoded."))?;
     if !is_e164(&message.to) {
@@ -65,8 +82,7 @@ async fn create_message(
     }
 
     let NewMessage { to, from, body } = message;
-    sqlx::query!("INSERT INTO sandbox_messages (recipient, body) VALUES ($1, $2)", to, body)
-        .execute(&sandbox.db)
+    sms::deliver(&sandbox, &to, &body)
         .await
         .map_err(|_| Refusal(StatusCode::INTERNAL_SERVER_ERROR, 20500, "Not stored; try again."))?;
     let accepted = json!({
@@ -81,46 +97,4 @@ fn is_e164(phone: &str) -> bool {
     phone.strip_prefix('+').is_some_and(|digits| {
         (7..=15).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
     })
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Recipient {
-    /// In E.164 form, such as `+8613700010000`.
-    phone: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct SandboxInbox {
-    items: Vec<SandboxMessage>,
-    /// Always null: only the newest hundred are listed.
-    next_cursor: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SandboxMessage {
-    body: String,
-    /// The six-digit code in the body, if it has one.
-    code: Option<String>,
-    sent_at: DateTime<Utc>,
-}
-
-/// Lists the text messages sent to a phone, newest first.
-#[utoipa::path(get, path = "/sandbox/sms", tag = "sandbox", params(Recipient),
-    responses((status = 200, description = "The messages", body = SandboxInbox)))]
-pub async fn list_sandbox_sms(
-    State(sandbox): State<Sandbox>,
-    Query(Recipient { phone }): Query<Recipient>,
-) -> Result<Json<SandboxInbox>, Problem> {
-    // A plus sign typed into a URL arrives as a space.
-    let digits: String = phone.chars().filter(char::is_ascii_digit).collect();
-    let items = sqlx::query_as!(
-        SandboxMessage,
-        r"SELECT body, substring(body FROM '(?<![0-9])[0-9]{6}(?![0-9])') AS code, sent_at
-          FROM sandbox_messages WHERE recipient = $1 ORDER BY id DESC LIMIT 100",
-        format!("+{digits}"),
-    )
-    .fetch_all(&sandbox.db)
-    .await?;
-    Ok(Json(SandboxInbox { items, next_cursor: None }))
 }

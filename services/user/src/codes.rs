@@ -1,25 +1,31 @@
 //! SMS codes: six digits, ten minutes, five wrong guesses, one use.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use axum::{extract::State, http::StatusCode};
+use contracts::ClientIp;
 use resilience::CallError;
 use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
+use sqlx::{PgConnection, PgPool};
+use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 use web::{Json, Problem};
 
-use crate::{App, phone::Phone};
+use crate::{App, attempts::Attempt, phone::Phone, phone_index, sms::Message};
 
 const LIFETIME: Duration = Duration::from_secs(600);
 const RESEND_PAUSE: Duration = Duration::from_secs(60);
 const MAX_WRONG_GUESSES: i32 = 5;
+const KEY_PURPOSE: &str = "sms-code";
 
 #[derive(Clone, Copy, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum CodePurpose {
     Register,
+    ResetPassword,
+    /// Sent to the new phone.
+    ChangePhone,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -38,24 +44,22 @@ pub struct CodeSent {
 
 /// Send a code by SMS
 ///
-/// The answer is the same whether or not the phone has an account.
+/// It is sent whether or not the phone has an account, so neither the answer nor its timing tells.
 #[utoipa::path(post, path = "/api/v1/auth/sms-codes", tag = "accounts", request_body = CodeRequest, responses(
     (status = ACCEPTED, description = "The code is on its way", body = CodeSent),
     (status = BAD_REQUEST, description = "`invalid-phone`, or `sms-refused` if it cannot be sent to"),
     (status = CONFLICT, description = "`sms-not-set-up`: this site needs no code"),
-    (status = TOO_MANY_REQUESTS, description = "One code a minute for each phone")))]
+    (status = TOO_MANY_REQUESTS, description = "`rate-limited`, by phone or by address, or `sms-cap-reached`")))]
 pub async fn send_sms_code(
     State(app): State<App>,
+    ClientIp(address): ClientIp,
     Json(request): Json<CodeRequest>,
 ) -> Result<(StatusCode, Json<CodeSent>), Problem> {
     let phone = Phone::parse(&request.phone, app.settings.default_region)?;
-    let sms = app
-        .sms
-        .as_ref()
-        .ok_or_else(|| Problem::conflict("sms-not-set-up", "This site needs no SMS code."))?;
-    let (code, lifetime) = issue(&app, &phone, request.purpose).await?;
-    let body = format!("Your Vitae code is {code}. Do not share it.");
-    match resilience::retry_unknown(2, || sms.send(&phone, &body, lifetime)).await {
+    let sms = app.sms.as_ref().ok_or_else(no_sms)?;
+    let (code, lifetime) = issue(&app, &phone, request.purpose, address).await?;
+    let message = Message::Code { code };
+    match resilience::retry_unknown(2, || sms.send(&phone, &message, lifetime)).await {
         Ok(()) => {
             let sent = CodeSent {
                 phone: phone.expose().to_owned(),
@@ -63,7 +67,7 @@ pub async fn send_sms_code(
             };
             Ok((StatusCode::ACCEPTED, Json(sent)))
         }
-        Err(CallError::Refused(refusal)) if refusal.blames_message() => {
+        Err(CallError::Refused(refusal)) if refusal.blames_message => {
             tracing::warn!("code not sent: {refusal}");
             Err(Problem::bad_request("sms-refused", "An SMS cannot be sent to that number."))
         }
@@ -76,8 +80,19 @@ async fn issue(
     app: &App,
     phone: &Phone,
     purpose: CodePurpose,
+    address: IpAddr,
 ) -> Result<(String, Duration), Problem> {
-    let phone_hash = app.phones.hash(phone);
+    let mut tx = app.db.begin().await?;
+    Attempt::sms(app, phone, address).count_in(app, &mut tx).await?;
+    let keys = app.vault.keys();
+    // A code from before a key rotation keeps its row.
+    let earlier = sqlx::query_scalar!(
+        "SELECT phone_hash FROM sms_codes WHERE phone_hash = ANY ($1) AND purpose = $2 ORDER BY sent_at DESC LIMIT 1",
+        &phone_index::hashes(&keys, phone),
+        purpose as _,
+    );
+    let earlier = earlier.fetch_optional(&mut *tx).await?;
+    let phone_hash = earlier.unwrap_or_else(|| phone_index::hash(&keys, phone));
     let new_code = format!("{:06}", rand::random_range(0..1_000_000));
     let pause = if app.platform.rate_limits { RESEND_PAUSE } else { Duration::ZERO };
     let stored = sqlx::query!(
@@ -94,47 +109,54 @@ async fn issue(
            RETURNING code_sealed, extract(epoch FROM expires_at - now())::bigint AS "seconds_left!""#,
         phone_hash,
         purpose as _,
-        app.code_keys.seal(new_code.as_bytes(), &phone_hash),
+        keys.seal(KEY_PURPOSE, new_code.as_bytes(), &phone_hash),
         LIFETIME.as_secs_f64(),
         pause.as_secs_f64(),
         MAX_WRONG_GUESSES,
     )
-    .fetch_optional(&app.platform.db)
+    .fetch_optional(&mut *tx)
     .await?
     .ok_or_else(|| Problem::rate_limited(RESEND_PAUSE))?;
+    tx.commit().await?;
     Ok((
         open(app, &stored.code_sealed, &phone_hash)?,
         Duration::from_secs(stored.seconds_left.unsigned_abs()),
     ))
 }
 
-/// Accepts a code that is right and in date. Whether it is still unused is for [`spend`] to decide.
+/// A code that was right and in date. Whether it is still unused is for [`Self::spend`] to decide.
+pub struct Checked {
+    phone_hash: Vec<u8>,
+    purpose: CodePurpose,
+}
+
+/// `None` on a site with no SMS provider, which needs no code.
 pub async fn check(
     app: &App,
-    phone_hash: &[u8],
+    phone: &Phone,
     purpose: CodePurpose,
-    typed: &str,
-) -> Result<(), Problem> {
+    typed: Option<&str>,
+) -> Result<Option<Checked>, Problem> {
+    if app.sms.is_none() {
+        return Ok(None);
+    }
     // The row lock makes guesses take turns, so a burst gets no more than its five.
-    let mut tx = app.platform.db.begin().await?;
-    let sealed = sqlx::query_scalar!(
-        "SELECT code_sealed FROM sms_codes
-         WHERE phone_hash = $1 AND purpose = $2 AND expires_at > now() AND wrong_guesses < $3 FOR UPDATE",
-        phone_hash,
+    let mut tx = app.db.begin().await?;
+    let stored = sqlx::query!(
+        "SELECT phone_hash, code_sealed FROM sms_codes
+         WHERE phone_hash = ANY ($1) AND purpose = $2 AND expires_at > now() AND wrong_guesses < $3
+         ORDER BY sent_at DESC LIMIT 1 FOR UPDATE",
+        &phone_index::hashes(&app.vault.keys(), phone),
         purpose as _,
         MAX_WRONG_GUESSES,
     );
-    let code =
-        open(app, &sealed.fetch_optional(&mut *tx).await?.ok_or_else(invalid_code)?, phone_hash)?;
-    let digits: String = unicode_normalization::UnicodeNormalization::nfkc(typed)
-        .filter(char::is_ascii_digit)
-        .collect();
-    if digits == code {
-        return Ok(());
+    let stored = stored.fetch_optional(&mut *tx).await?.ok_or_else(invalid_code)?;
+    if plain(typed.unwrap_or_default()) == open(app, &stored.code_sealed, &stored.phone_hash)? {
+        return Ok(Some(Checked { phone_hash: stored.phone_hash, purpose }));
     }
     sqlx::query!(
         "UPDATE sms_codes SET wrong_guesses = wrong_guesses + 1 WHERE phone_hash = $1 AND purpose = $2",
-        phone_hash,
+        stored.phone_hash,
         purpose as _,
     )
     .execute(&mut *tx)
@@ -143,28 +165,35 @@ pub async fn check(
     Err(invalid_code())
 }
 
-pub async fn spend(
-    tx: &mut PgConnection,
-    phone_hash: &[u8],
-    purpose: CodePurpose,
-) -> Result<(), Problem> {
-    let spend = sqlx::query!(
-        "UPDATE sms_codes SET used = true WHERE phone_hash = $1 AND purpose = $2 AND NOT used",
-        phone_hash,
-        purpose as _,
-    );
-    if spend.execute(tx).await?.rows_affected() == 1 { Ok(()) } else { Err(invalid_code()) }
+impl Checked {
+    pub async fn spend(self, tx: &mut PgConnection) -> Result<(), Problem> {
+        let spend = sqlx::query!(
+            "UPDATE sms_codes SET used = true WHERE phone_hash = $1 AND purpose = $2 AND NOT used",
+            self.phone_hash,
+            self.purpose as _,
+        );
+        if spend.execute(tx).await?.rows_affected() == 1 { Ok(()) } else { Err(invalid_code()) }
+    }
 }
 
-pub async fn forget_expired(app: App) -> anyhow::Result<()> {
-    sqlx::query!("DELETE FROM sms_codes WHERE expires_at < now()")
-        .execute(&app.platform.db)
-        .await?;
-    Ok(())
+/// Any code as it was issued, however it was spaced, cased or widened in typing.
+pub fn plain(typed: &str) -> String {
+    typed.nfkc().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect()
+}
+
+pub async fn forget_expired(db: &PgPool) -> sqlx::Result<()> {
+    sqlx::query!("DELETE FROM sms_codes WHERE expires_at < now()").execute(db).await.map(drop)
 }
 
 fn open(app: &App, sealed: &[u8], phone_hash: &[u8]) -> anyhow::Result<String> {
-    Ok(String::from_utf8(app.code_keys.open(sealed, phone_hash)?)?)
+    Ok(String::from_utf8(app.vault.keys().open(KEY_PURPOSE, sealed, phone_hash)?)?)
+}
+
+pub fn no_sms() -> Problem {
+    Problem::conflict(
+        "sms-not-set-up",
+        "This site sends no SMS. Its operator can reset a password.",
+    )
 }
 
 fn invalid_code() -> Problem {

@@ -1,12 +1,20 @@
 use axum::{extract::State, http::StatusCode};
 use contracts::UserId;
-use crypto::{PasswordError, Verdict};
+use crypto::Verdict;
 use secrecy::SecretString;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use web::{Json, Problem};
 
-use crate::{App, phone::Phone, tokens::SignedIn};
+use crate::{
+    App,
+    account::Account,
+    attempts::Attempt,
+    passwords,
+    phone::Phone,
+    phone_index, second_factor,
+    sign_ins::{self, Device, Grant, SignedIn},
+};
 
 #[derive(Deserialize, ToSchema)]
 pub struct Credentials {
@@ -14,36 +22,71 @@ pub struct Credentials {
     phone: String,
     #[schema(value_type = String, format = Password)]
     password: SecretString,
+    /// A TOTP code or a recovery code, if the account has them.
+    second_factor: Option<String>,
 }
 
 /// Sign in
+///
+/// The answer also sets the refresh cookie.
 #[utoipa::path(post, path = "/api/v1/auth/login", tag = "accounts", request_body = Credentials, responses(
     (status = OK, description = "Signed in", body = SignedIn),
-    (status = UNAUTHORIZED, description = "`invalid-credentials`, for an unknown phone and a wrong password alike")))]
+    (status = UNAUTHORIZED, description = "`invalid-credentials`, for an unknown phone and a wrong password alike; \
+                                           after a right one, `second-factor-required` or `invalid-second-factor`"),
+    (status = CONFLICT, description = "`account-being-erased`")))]
 pub async fn login(
     State(app): State<App>,
+    device: Device,
     Json(form): Json<Credentials>,
-) -> Result<Json<SignedIn>, Problem> {
+) -> Result<Grant, Problem> {
     let phone = Phone::parse(&form.phone, app.settings.default_region)?;
-    let user = sqlx::query!(
-        "SELECT user_id, password_hash, operator FROM phone_index JOIN users USING (user_id) WHERE phone_hash = $1",
-        app.phones.hash(&phone),
-    )
-    .fetch_optional(&app.platform.db)
-    .await?;
-    let stored = user.as_ref().map(|user| user.password_hash.as_str());
-    let verdict = app.passwords.verify(&form.password, stored).await.map_err(hashing_failed)?;
-    let Some(user) = user.filter(|_| verdict != Verdict::Wrong) else {
-        return Err(Problem::new(
+    let attempt = Attempt::sign_in(&app, &phone, device.address);
+    attempt.count(&app).await?;
+    let mut account = by_password(&app, &phone, &form.password).await?;
+    attempt.forgive(&app).await?;
+    second_factor::check(&app, &account, form.second_factor.as_deref(), StatusCode::UNAUTHORIZED)
+        .await?;
+
+    let mut tx = app.db.begin().await?;
+    account = account.lock_unchanged(&app, &mut tx).await?;
+    let grant = sign_ins::start(&app, &mut tx, &account, &device).await?;
+    tx.commit().await?;
+    Ok(grant)
+}
+
+/// An unknown phone and a wrong password each cost one query and one hash.
+async fn by_password(
+    app: &App,
+    phone: &Phone,
+    password: &SecretString,
+) -> Result<Account, Problem> {
+    let wrong = || {
+        Problem::new(
             StatusCode::UNAUTHORIZED,
             "invalid-credentials",
             "The phone or the password is wrong.",
-        ));
+        )
     };
-    if verdict == Verdict::RightButOutdated {
-        rehash(&app, UserId(user.user_id), &user.password_hash, &form.password).await?;
+    loop {
+        let found = sqlx::query!(
+            r#"SELECT user_id AS "id: UserId", password_hash FROM phone_index JOIN accounts USING (user_id)
+               WHERE phone_hash = ANY ($1) LIMIT 1"#,
+            &phone_index::hashes(&app.vault.keys(), phone),
+        );
+        let found = found.fetch_optional(&app.db).await?;
+        let verdict =
+            passwords::verify(app, password, found.as_ref().map(|it| &*it.password_hash)).await?;
+        let found = found.filter(|_| verdict != Verdict::Wrong).ok_or_else(wrong)?;
+        let mut proven = found.password_hash;
+        if verdict == Verdict::RightButOutdated {
+            proven = rehash(app, found.id, &proven, password).await?;
+        }
+        // Otherwise another sign-in has rehashed it, or it has been changed: only a new check can tell.
+        let account = Account::find(&app.vault, found.id).await?.ok_or_else(wrong)?;
+        if account.password_hash == proven {
+            return Ok(account);
+        }
     }
-    Ok(Json(app.tokens.sign_in(UserId(user.user_id), user.operator)?))
 }
 
 async fn rehash(
@@ -51,22 +94,15 @@ async fn rehash(
     user: UserId,
     outdated: &str,
     password: &SecretString,
-) -> Result<(), Problem> {
-    let hash = app.passwords.hash(password).await.map_err(hashing_failed)?;
+) -> Result<String, Problem> {
+    let hash = passwords::hash(app, password).await?;
     sqlx::query!(
-        "UPDATE users SET password_hash = $3 WHERE user_id = $1 AND password_hash = $2",
+        "UPDATE accounts SET password_hash = $3 WHERE user_id = $1 AND password_hash = $2",
         user.0,
         outdated,
         hash
     )
-    .execute(&app.platform.db)
+    .execute(&app.db)
     .await?;
-    Ok(())
-}
-
-pub fn hashing_failed(error: PasswordError) -> Problem {
-    match error {
-        PasswordError::Overloaded => Problem::unavailable(error),
-        PasswordError::Argon2(_) => Problem::internal(error),
-    }
+    Ok(hash)
 }

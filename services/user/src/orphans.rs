@@ -24,7 +24,7 @@ pub async fn sweep(app: App) -> anyhow::Result<()> {
 /// Claims each id that has no user before its wallet goes, so a registration that is merely slow
 /// fails, and cannot create a user whose wallet is gone.
 async fn abandon_unclaimed(app: &App, wallets: &[UserId]) -> sqlx::Result<Vec<UserId>> {
-    let db = &app.platform.db;
+    let db = &app.db;
     sqlx::query!(
         "INSERT INTO user_id_claims (user_id, abandoned) SELECT unnest($1::bigint[]), true ON CONFLICT DO NOTHING",
         wallets as _

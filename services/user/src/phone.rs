@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use contracts::UserId;
-use crypto::{Keyring, MasterKey};
+use crypto::OwnerKey;
 use phonenumber::{Mode, country};
-use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
 use web::Problem;
 
+use crate::phone_reads::Logged;
+
 const MAX_TYPED_BYTES: usize = 96;
+const PLACE: &str = "phone";
 
 /// In E.164 form.
 pub struct Phone(String);
@@ -42,6 +43,14 @@ impl Phone {
         &self.0
     }
 
+    pub fn seal(&self, key: &OwnerKey) -> Vec<u8> {
+        key.seal(PLACE, self.0.as_bytes())
+    }
+
+    pub fn open(key: &OwnerKey, sealed: &[u8], _: &Logged) -> sqlx::Result<Self> {
+        String::from_utf8(key.open(PLACE, sealed)?).map(Self).map_err(sqlx::Error::decode)
+    }
+
     /// `+86137****0000`
     pub fn masked(&self) -> String {
         let shown_at_end = if self.0.len() > 11 { 4 } else { 2 };
@@ -54,31 +63,6 @@ impl Phone {
 impl fmt::Debug for Phone {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.masked())
-    }
-}
-
-/// Two keys, so that whoever can search by phone cannot thereby read every phone.
-pub struct PhoneKeys {
-    sealing: Keyring,
-    index: Keyring,
-}
-
-impl PhoneKeys {
-    pub async fn load(db: &PgPool, master: &MasterKey) -> Result<Self, crypto::Error> {
-        let sealing = Keyring::load(db, master, "phone").await?;
-        Ok(Self { sealing, index: Keyring::load(db, master, "phone-index").await? })
-    }
-
-    pub fn hash(&self, phone: &Phone) -> Vec<u8> {
-        self.index.keyed_hash(phone.0.as_bytes())
-    }
-
-    pub fn seal(&self, phone: &Phone, owner: UserId) -> Vec<u8> {
-        self.sealing.seal(phone.0.as_bytes(), &owner.0.to_be_bytes())
-    }
-
-    pub fn open(&self, sealed: &[u8], owner: UserId) -> anyhow::Result<Phone> {
-        Ok(Phone(String::from_utf8(self.sealing.open(sealed, &owner.0.to_be_bytes())?)?))
     }
 }
 

@@ -1,13 +1,18 @@
-//! The SMS that announces a receipt. It is queued with the event and retried until Twilio takes it.
+//! The SMS that announces a receipt. It is queued with the event and retried until a provider takes it.
 
 use std::time::Duration;
 
 use contracts::{Event, Subscriber, UserId};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use resilience::CallError;
-use sqlx::PgConnection;
+use sqlx::{PgConnection, types::Json};
 
-use crate::{App, twilio::Twilio};
+use crate::{
+    App,
+    account::Account,
+    phone_reads::Purpose,
+    sms::{Message, Sms},
+};
 
 /// The longest that Twilio keeps a message queued.
 const WORTH_SENDING_FOR: Duration = Duration::from_secs(36_000);
@@ -20,11 +25,11 @@ impl Subscriber for AnnounceReceipts {
     async fn on_event(&self, tx: &mut PgConnection, event: Event) -> anyhow::Result<()> {
         if let (Event::OrderPaid(paid), Some(_)) = (event, &self.0.sms) {
             sqlx::query!(
-                "INSERT INTO sms_queue (cause, user_id, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                "INSERT INTO sms_queue (cause, user_id, message) SELECT $1, user_id, $3 FROM accounts WHERE user_id = $2
+                 FOR KEY SHARE ON CONFLICT DO NOTHING",
                 format!("order:{}", paid.order_no),
                 paid.user_id.0,
-                // No link: carriers in China drop messages that have one.
-                format!("Vitae received {}. Receipt {} is on your orders page.", paid.total, paid.receipt_no),
+                Json(Message::Receipt { amount: paid.total.to_string(), receipt: paid.receipt_no }) as _,
             )
             .execute(tx)
             .await?;
@@ -36,8 +41,7 @@ impl Subscriber for AnnounceReceipts {
 struct Queued {
     cause: String,
     user_id: UserId,
-    body: String,
-    phone_sealed: Vec<u8>,
+    message: Json<Message>,
 }
 
 pub async fn send_queued(app: App) -> anyhow::Result<()> {
@@ -46,14 +50,14 @@ pub async fn send_queued(app: App) -> anyhow::Result<()> {
         // Taking a message already schedules its retry, in case this process dies while sending.
         let due = sqlx::query_as!(
             Queued,
-            "UPDATE sms_queue SET tries = tries + 1, due_at = now() + least(10 * 2 ^ least(tries, 9), 3600) * interval '1 s'
-             FROM users WHERE users.user_id = sms_queue.user_id AND cause = ANY (ARRAY(
+            r#"UPDATE sms_queue SET tries = tries + 1, due_at = now() + least(10 * 2 ^ least(tries, 9), 3600) * interval '1 s'
+             WHERE cause = ANY (ARRAY(
                  SELECT cause FROM sms_queue WHERE state = 'pending' AND due_at <= now()
                  ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
-             RETURNING cause, users.user_id, body, phone_sealed",
+             RETURNING cause, user_id, message AS "message: _""#,
             BATCH,
         )
-        .fetch_all(&app.platform.db)
+        .fetch_all(&app.db)
         .await?;
         if due.is_empty() {
             return Ok(());
@@ -65,18 +69,19 @@ pub async fn send_queued(app: App) -> anyhow::Result<()> {
     }
 }
 
-async fn send(app: &App, sms: &Twilio, queued: Queued) -> anyhow::Result<()> {
-    let phone = app.phones.open(&queued.phone_sealed, queued.user_id)?;
-    let sent = sms.send(&phone, &queued.body, WORTH_SENDING_FOR).await;
+async fn send(app: &App, sms: &Sms, queued: Queued) -> anyhow::Result<()> {
+    let Some(account) = Account::find(&app.vault, queued.user_id).await? else { return Ok(()) };
+    let phone = account.phone(&app.db, Purpose::Sms).await?;
+    let sent = sms.send(&phone, &queued.message, WORTH_SENDING_FOR).await;
     let state = match sent
         .inspect_err(|error| tracing::warn!(cause = queued.cause, "SMS not sent: {error}"))
     {
         Ok(()) => "sent",
-        Err(CallError::Refused(refusal)) if refusal.blames_message() => "refused",
+        Err(CallError::Refused(refusal)) if refusal.blames_message => "refused",
         Err(_) => return Ok(()),
     };
     sqlx::query!("UPDATE sms_queue SET state = $2 WHERE cause = $1", queued.cause, state)
-        .execute(&app.platform.db)
+        .execute(&app.db)
         .await?;
     Ok(())
 }

@@ -1,8 +1,7 @@
 use std::time::Duration;
 
+use crypto::PasswordCost;
 use phonenumber::country;
-use secrecy::SecretString;
-use url::Url;
 
 #[derive(Debug, Clone, clap::Args)]
 #[group(skip)]
@@ -23,21 +22,26 @@ pub struct Settings {
     #[arg(long, env = "VITAE_ARGON2_PASSES", default_value_t = 2)]
     pub argon2_passes: u32,
 
-    /// Twilio account SID. Without Twilio, sign-up needs no code and no SMS is sent.
-    #[arg(long, env = "VITAE_TWILIO_ACCOUNT_SID")]
-    pub twilio_account_sid: Option<String>,
+    /// How long a device stays signed in without being used.
+    #[arg(long, env = "VITAE_SIGN_IN_LIFETIME", default_value = "30days", value_parser = humantime::parse_duration)]
+    pub sign_in_lifetime: Duration,
 
-    /// Twilio auth token.
-    #[arg(long, env = "VITAE_TWILIO_AUTH_TOKEN", hide_env_values = true)]
-    pub twilio_auth_token: Option<SecretString>,
+    /// How long a refresh token that has just been replaced still works, for a second tab.
+    #[arg(long, env = "VITAE_REFRESH_GRACE", default_value = "30s", value_parser = humantime::parse_duration)]
+    pub refresh_grace: Duration,
 
-    /// The sending number, or a messaging service SID.
-    #[arg(long, env = "VITAE_TWILIO_FROM")]
-    pub twilio_from: Option<String>,
+    /// Keep the console shut to an operator until they have set up TOTP.
+    #[arg(long, env = "VITAE_OPERATORS_NEED_TOTP", value_parser = clap::builder::BoolishValueParser::new())]
+    pub operators_need_totp: bool,
 
-    /// Where Twilio's API is.
-    #[arg(long, env = "VITAE_TWILIO_BASE_URL", default_value = "https://api.twilio.com")]
-    pub twilio_base_url: Url,
+    #[command(flatten)]
+    pub sms: crate::sms::Settings,
+}
+
+impl Settings {
+    pub(crate) fn password_cost(&self) -> PasswordCost {
+        PasswordCost { memory_kib: self.argon2_memory_kib, passes: self.argon2_passes }
+    }
 }
 
 fn parse_region(code: &str) -> Result<country::Id, &'static str> {

@@ -54,6 +54,16 @@ enum Command {
     },
     /// Check the books. Exits 0 when they are clean, 1 with findings, 2 if it could not check.
     Audit(Box<commands::audit::Arguments>),
+    /// Check the settings, servers, keys, clock and providers. Exits 1 if anything is wrong.
+    Doctor(Box<Settings>),
+    /// Rotate the keys, or move them to another master key, while serving.
+    Keys(Box<commands::keys::Arguments>),
+    /// Write every database to one file, while serving.
+    Backup(Box<commands::backup::Arguments>),
+    /// Fill a new data directory or PostgreSQL server from a backup.
+    Restore(Box<commands::backup::restore::Arguments>),
+    /// Reset an account's password, or erase the account.
+    Account(Box<commands::account::Arguments>),
     /// Grant or revoke the operator role.
     Operator(Box<commands::operator::Arguments>),
     /// Show, undo or redo one request from a service's recovery log.
@@ -68,6 +78,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // The place alone: a panic's message can quote a user's text.
+    std::panic::set_hook(Box::new(|panic| {
+        panic.location().iter().for_each(|place| eprintln!("panic at {place}"))
+    }));
     run().unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         // From an audit, 1 would mean that it has checked.
@@ -104,7 +118,7 @@ async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitC
         }
         Command::Serve { service, settings } => commands::serve::run(service, &settings).await?,
         Command::Migrate(settings) => {
-            wiring::migrate(&settings, &settings.services()).await?;
+            wiring::databases::migrate(&settings).await?;
             println!("The databases are up to date.");
         }
         Command::Render { file, output, template } => {
@@ -113,6 +127,11 @@ async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitC
             }
         }
         Command::Audit(arguments) => return commands::audit::run(*arguments).await,
+        Command::Doctor(settings) => return commands::doctor::run(*settings).await,
+        Command::Keys(arguments) => commands::keys::run(*arguments).await?,
+        Command::Backup(arguments) => commands::backup::run(*arguments).await?,
+        Command::Restore(arguments) => commands::backup::restore::run(*arguments).await?,
+        Command::Account(arguments) => commands::account::run(*arguments).await?,
         Command::Operator(arguments) => commands::operator::run(*arguments).await?,
         Command::Recovery(arguments) => commands::recovery::run(*arguments).await?,
         Command::Openapi => {

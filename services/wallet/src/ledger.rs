@@ -17,6 +17,7 @@ pub enum Account {
     Providers,
     Sales,
     Losses,
+    Forfeits,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, ToSchema, sqlx::Type)]
@@ -30,6 +31,8 @@ pub enum MovementKind {
     HoldReleased,
     Purchase,
     Refund,
+    /// Given up, to erase the account.
+    Forfeit,
 }
 
 /// A wallet whose row this transaction has locked.
@@ -37,13 +40,14 @@ pub struct Wallet {
     user_id: UserId,
     pub currency: Currency,
     pub balance: i64,
+    pub frozen: i64,
 }
 
 impl Wallet {
     pub async fn lock(tx: &mut PgConnection, user_id: UserId) -> Result<Self, Problem> {
         let locked = sqlx::query_as!(
             Self,
-            r#"SELECT user_id, currency AS "currency: _", balance FROM wallets WHERE user_id = $1 FOR NO KEY UPDATE"#,
+            r#"SELECT user_id, currency AS "currency: _", balance, frozen FROM wallets WHERE user_id = $1 FOR NO KEY UPDATE"#,
             user_id.0,
         );
         locked.fetch_optional(tx).await?.ok_or_else(|| Problem::not_found("wallet"))

@@ -2,8 +2,12 @@
 
 use axum::extract::State;
 use chrono::{DateTime, Utc};
-use contracts::{Caller, Currency, Money, OrderNo, Platform};
+use contracts::{
+    Caller, Currency, Money, OrderNo, Platform,
+    personal::{CopyUserData, DataPart},
+};
 use serde::Serialize;
+use sqlx::PgConnection;
 use utoipa::ToSchema;
 use web::{Json, Page, PageQuery, Problem, Query};
 
@@ -72,4 +76,15 @@ pub async fn list_wallet_movements(
         created_at: row.created_at,
     });
     Ok(Json(page.page(movements.collect(), |movement| movement.id.clone())))
+}
+
+pub async fn copy(tx: &mut PgConnection, call: CopyUserData) -> Result<DataPart, Problem> {
+    let wallet = sqlx::query_scalar!(
+        r#"SELECT jsonb_build_object('currency', currency, 'balance', balance, 'frozen', frozen, 'entries', ARRAY(
+               SELECT to_jsonb(entry) FROM (SELECT created_at, kind, order_no, account, amount FROM wallet_entries
+                   WHERE user_id = $1 AND account IN ('balance', 'frozen') ORDER BY seq) entry)) AS "wallet!"
+           FROM wallets WHERE user_id = $1"#,
+        call.user_id.0,
+    );
+    Ok(DataPart::only("wallet.json", wallet.fetch_one(tx).await?))
 }

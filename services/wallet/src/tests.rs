@@ -82,7 +82,9 @@ async fn totals(db: &PgPool, user: UserId) -> [i64; 3] {
 
 async fn check(cases: &[(&str, [i64; 3])]) {
     let db = testkit::database().await;
-    crate::migrate(&db).await.unwrap();
+    for migrator in crate::migrators() {
+        migrator.run(&db).await.unwrap();
+    }
     for (user, (script, expected)) in (1..).map(UserId).zip(cases) {
         new_wallet(&db, user).await;
         for text in script.split(", ") {
@@ -127,7 +129,9 @@ async fn a_top_up_is_credited_and_reversed_once_in_any_order() {
 #[tokio::test]
 async fn holds_at_once_never_overdraw() {
     let (db, user) = (testkit::database().await, UserId(1));
-    crate::migrate(&db).await.unwrap();
+    for migrator in crate::migrators() {
+        migrator.run(&db).await.unwrap();
+    }
     new_wallet(&db, user).await;
     assert!(run(&db, user, "top-up a").await && run(&db, user, "top-up b").await);
     let mut holds = tokio::task::JoinSet::new();

@@ -61,7 +61,7 @@ pub async fn is_used(tx: &mut PgConnection, call: IsTopUpUsed) -> Result<bool, P
 }
 
 /// Money is spent oldest first, so the balance belongs to later top-ups before it does to this one.
-async fn spent(tx: &mut PgConnection, order_no: &OrderNo) -> sqlx::Result<i64> {
+pub async fn spent(tx: &mut PgConnection, order_no: &OrderNo) -> sqlx::Result<i64> {
     let spent = sqlx::query_scalar!(
         r#"SELECT least(own.amount, greatest(0, sum(since.amount) - wallets.balance))::bigint AS "spent!"
            FROM top_ups own JOIN wallets USING (user_id)

@@ -88,7 +88,7 @@ mod tests {
         let hour = Duration::from_secs(3600);
         Tiered::new(
             "test",
-            crate::connect(url).unwrap(),
+            crate::connect(url, None).unwrap(),
             Lifetimes { in_memory: hour, in_redis: hour, jitter: hour },
         )
     }

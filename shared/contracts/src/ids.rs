@@ -103,9 +103,20 @@ text_id! {
     PaymentNo
 }
 
+const LOST: &str = "lost-";
+
 impl OrderNo {
     pub fn new(snowflake: i64, buyer: UserId) -> Self {
         Self(format!("{snowflake}{:03}", buyer.bucket()))
+    }
+
+    /// Stands for the order of a payment that a restore lost.
+    pub fn lost_with(payment_no: &PaymentNo) -> Self {
+        Self(format!("{LOST}{payment_no}"))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.0.starts_with(LOST)
     }
 
     /// Finds the order's partition from its number alone. Text that is no order number gets a

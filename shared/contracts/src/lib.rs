@@ -8,14 +8,19 @@ mod money;
 pub mod order;
 pub mod payment;
 mod peers;
+pub mod personal;
 mod platform;
 mod redelivery;
 pub mod resume;
 mod service;
+pub mod settings;
 pub mod user;
 pub mod wallet;
 
-pub use caller::{CLIENT_IP_HEADER, Caller, ClientIp, OPERATOR_HEADER, Operator, USER_HEADER};
+pub use caller::{
+    CLIENT_IP_HEADER, Caller, ClientIp, OPERATOR_HEADER, Operator, SIGN_IN_HEADER, SignIn,
+    USER_HEADER, subscriber_of,
+};
 pub use events::{Event, Subscriber, publish};
 pub use ids::{OrderNo, PaymentNo, UserId};
 pub use money::{Currency, Money};

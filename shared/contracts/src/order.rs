@@ -1,5 +1,6 @@
 //! What an order buys, and calls to the order service.
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -41,6 +42,33 @@ pub struct ForceRefund {
     pub order_no: OrderNo,
 }
 call!(Order, "orders/refund", ForceRefund => ());
+
+/// What stands between a user's orders and their leaving.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GetOrderStanding {
+    pub user_id: UserId,
+    /// When they asked to leave.
+    pub since: DateTime<Utc>,
+}
+call!(Order, "standing", GetOrderStanding => OrderStanding);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OrderStanding {
+    pub unpaid: i64,
+    pub refunding: i64,
+    /// Paid top-ups, but for those whose provider has refused to pay them back.
+    pub top_ups: Vec<OrderNo>,
+    /// Of top-ups, `since` then, in the wallet's currency.
+    pub refunded: i64,
+}
+
+/// Cancels all of the user's unpaid orders, and starts to refund those top-ups that are still paid.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WindUpOrders {
+    pub user_id: UserId,
+    pub refund: Vec<OrderNo>,
+}
+call!(Order, "wind-up", WindUpOrders => ());
 
 /// Makes the order's unfinished refund and wallet payment due now.
 #[derive(Debug, Clone, Serialize, Deserialize)]

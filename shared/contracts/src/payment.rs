@@ -81,6 +81,15 @@ pub struct Closed {
     pub paid: bool,
 }
 
+/// Makes a payment known again that a restore from a backup lost, so that it is recorded and paid back.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AdoptPayment {
+    pub provider: Provider,
+    pub payment_no: PaymentNo,
+    pub amount: Money,
+}
+call!(Payment, "payments/adopt", AdoptPayment => ());
+
 /// Starts the payment's refund, or tells how it stands. Only a new `request_id` restarts a failed one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RefundPayment {

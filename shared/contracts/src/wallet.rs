@@ -1,6 +1,8 @@
 //! Calls to the wallet service.
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+use web::Problem;
 
 use crate::{Currency, Money, OrderNo, PaymentNo, UserId, order::Reversal, peers::call};
 
@@ -70,3 +72,41 @@ call!(Wallet, "top-ups/revoke", RevokeTopUp => ());
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RestoreTopUp(pub Reversal);
 call!(Wallet, "top-ups/restore", RestoreTopUp => ());
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GetWalletStanding {
+    pub user_id: UserId,
+}
+call!(Wallet, "wallets/standing", GetWalletStanding => WalletStanding);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WalletStanding {
+    pub balance: i64,
+    pub frozen: i64,
+    /// Each that has been credited, and not revoked.
+    pub top_ups: Vec<TopUp>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TopUp {
+    pub order_no: OrderNo,
+    pub amount: i64,
+    pub is_whole: bool,
+}
+
+/// Empties the wallet of a user who is leaving. The reply is all that this erasure has taken.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ForfeitBalance {
+    pub erasure_id: Uuid,
+    pub user_id: UserId,
+    /// What the user agreed to give up. More is refused with [`forfeit_changed`].
+    pub at_most: i64,
+}
+call!(Wallet, "wallets/forfeit", ForfeitBalance => i64);
+
+pub fn forfeit_changed() -> Problem {
+    Problem::conflict(
+        "forfeit-changed",
+        "That is not the amount that would be given up. Get the plan again.",
+    )
+}

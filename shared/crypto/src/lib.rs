@@ -1,19 +1,27 @@
 //! Passwords that cannot be read back, and fields that only the running service can read.
 //!
-//! A [`MasterKey`] wraps data keys, which a service unwraps once at start into a [`Keyring`] for
-//! each purpose. No row costs a call to KMS.
+//! A [`MasterKey`] wraps a database's data keys, which its [`Vault`] unwraps once: no row costs a
+//! call to KMS. A data key wraps an [`OwnerKey`] for each person, so rotating it rewrites one short
+//! row a person, and destroying that row makes all of their data unreadable.
 
 mod cipher;
 mod keyring;
 mod master;
+mod moving;
+mod owners;
 mod password;
+mod rotation;
 #[cfg(test)]
 mod tests;
+mod vault;
 
 pub use keyring::Keyring;
 pub use master::MasterKey;
+pub use owners::OwnerKey;
 pub use password::{PasswordCost, PasswordError, Passwords, Verdict};
-use sqlx::{PgPool, migrate::MigrateError};
+pub use rotation::KeyStatus;
+use sqlx::migrate::Migrator;
+pub use vault::{Vault, masters_of};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,16 +29,36 @@ pub enum Error {
     NotAuthentic,
     #[error("the master key file {path}: {cause}")]
     KeyFile { path: String, cause: String },
-    #[error("AWS KMS: {0}")]
-    Kms(String),
-    #[error(
-        "the stored data keys belong to the master key `{0}`, which is not the one that is set"
-    )]
-    OtherMaster(String),
+    #[error("AWS KMS refused: {0}")]
+    KmsRefused(String),
+    #[error("AWS KMS is out of reach: {0}")]
+    KmsDown(String),
+    #[error("the master key that is set, {set}, is not the one that this data is stored under: {}", stored.join(" or "))]
+    OtherMaster { set: String, stored: Vec<String> },
+    #[error("there are no keys yet; the first start makes them")]
+    NoKeys,
+    #[error("a move of the master key is not finished")]
+    MoveUnfinished,
+    #[error("a running service still uses the master key {0}")]
+    MasterInUse(String),
+    #[error("a rotation began meanwhile; try again")]
+    RotatedMeanwhile,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
 }
 
-pub async fn migrate(db: &PgPool) -> Result<(), MigrateError> {
-    sqlx::migrate!().dangerous_set_table_name("_crypto_migrations").run(db).await
+/// To a query's caller, a value that does not open is a column that does not decode.
+impl From<Error> for sqlx::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Database(error) => error,
+            other => Self::decode(other),
+        }
+    }
+}
+
+pub fn migrator() -> Migrator {
+    let mut migrator = sqlx::migrate!();
+    migrator.dangerous_set_table_name("_crypto_migrations");
+    migrator
 }

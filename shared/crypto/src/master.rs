@@ -8,7 +8,11 @@ use std::{
 };
 
 use aws_config::timeout::TimeoutConfig;
-use aws_sdk_kms::{error::DisplayErrorContext, primitives::Blob, types::DataKeySpec};
+use aws_sdk_kms::{
+    error::{DisplayErrorContext, ProvideErrorMetadata, SdkError},
+    primitives::Blob,
+    types::DataKeySpec,
+};
 use secrecy::ExposeSecret;
 
 use crate::{
@@ -16,23 +20,14 @@ use crate::{
     cipher::{self, Key},
 };
 
-const FILE: &str = "file";
+const PURPOSE: &str = "data-key";
 /// The SDK limits only the time to connect.
 const KMS_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone)]
 pub enum MasterKey {
-    /// Made, with mode 0600, when the first data key is.
     File(PathBuf),
-    Kms {
-        client: aws_sdk_kms::Client,
-        key_id: String,
-    },
-}
-
-pub(crate) struct Wrapped {
-    pub master: String,
-    pub wrapped: Vec<u8>,
+    Kms { client: aws_sdk_kms::Client, key_id: String },
 }
 
 impl MasterKey {
@@ -43,59 +38,70 @@ impl MasterKey {
         Self::Kms { client: aws_sdk_kms::Client::new(&config), key_id }
     }
 
-    pub(crate) async fn generate(&self, purpose: &str) -> Result<Wrapped, Error> {
+    /// Tells this key from every other, and gives nothing of it away.
+    pub async fn name(&self) -> Result<String, Error> {
         match self {
             Self::File(path) => {
-                create_if_absent(path).map_err(|cause| file_error(path, cause))?;
-                let wrapped = cipher::seal(
-                    &read(path)?,
-                    cipher::random_key().expose_secret(),
-                    purpose.as_bytes(),
-                );
-                Ok(Wrapped { master: FILE.to_owned(), wrapped })
+                let fingerprint = cipher::keyed_hash(&read(path)?, b"fingerprint");
+                Ok(format!("file:{}", hex::encode(&fingerprint[..8])))
             }
             Self::Kms { client, key_id } => {
-                let request =
-                    client.generate_data_key().key_id(key_id).key_spec(DataKeySpec::Aes256);
-                let reply = request
-                    .encryption_context("purpose", purpose)
-                    .send()
-                    .await
-                    .map_err(kms_error)?;
-                let (master, blob) =
-                    reply.key_id.zip(reply.ciphertext_blob).ok_or_else(no_key_in_reply)?;
-                Ok(Wrapped { master, wrapped: blob.into_inner() })
+                let reply = client.describe_key().key_id(key_id).send().await.map_err(kms_error)?;
+                reply.key_metadata.and_then(|key| key.arn).ok_or_else(no_key_in_reply)
             }
         }
     }
 
-    pub(crate) async fn unwrap_key(&self, purpose: &str, stored: Wrapped) -> Result<Key, Error> {
-        match (self, stored.master == FILE) {
-            (Self::File(path), true) => {
-                cipher::open(&read(path)?, &stored.wrapped, purpose.as_bytes())
-                    .ok()
-                    .and_then(|bytes| cipher::key_from(&bytes))
-                    .ok_or_else(|| {
-                        file_error(path, "it is not the key that this data was stored under")
-                    })
-            }
-            (Self::Kms { client, .. }, false) => {
-                let request = client
-                    .decrypt()
-                    .key_id(stored.master)
-                    .ciphertext_blob(Blob::new(stored.wrapped));
-                let reply = request
-                    .encryption_context("purpose", purpose)
-                    .send()
-                    .await
-                    .map_err(kms_error)?;
-                reply
-                    .plaintext
-                    .and_then(|key| cipher::key_from(key.as_ref()))
-                    .ok_or_else(no_key_in_reply)
-            }
-            _ => Err(Error::OtherMaster(stored.master)),
+    /// Its name, if that is one of those `stored`.
+    pub async fn name_among(&self, stored: &[String]) -> Result<String, Error> {
+        let set = self.name().await?;
+        if stored.contains(&set) {
+            return Ok(set);
         }
+        Err(Error::OtherMaster { set, stored: stored.to_vec() })
+    }
+
+    /// Only for a master key that wraps nothing yet. The file gets mode 0600.
+    pub(crate) fn create_if_absent(&self) -> Result<(), Error> {
+        match self {
+            Self::File(path) => create_if_absent(path).map_err(|cause| file_error(path, cause)),
+            Self::Kms { .. } => Ok(()),
+        }
+    }
+
+    /// A new data key, wrapped.
+    pub(crate) async fn generate(&self) -> Result<Vec<u8>, Error> {
+        let Self::Kms { client, key_id } = self else {
+            return self.wrap(&cipher::random_key()).await;
+        };
+        let request = client.generate_data_key().key_id(key_id).key_spec(DataKeySpec::Aes256);
+        let reply = request.encryption_context("purpose", PURPOSE).send().await;
+        reply.map_err(kms_error)?.ciphertext_blob.map(Blob::into_inner).ok_or_else(no_key_in_reply)
+    }
+
+    pub(crate) async fn wrap(&self, key: &Key) -> Result<Vec<u8>, Error> {
+        let key = key.expose_secret();
+        match self {
+            Self::File(path) => Ok(cipher::seal(&read(path)?, key, PURPOSE.as_bytes())),
+            Self::Kms { client, key_id } => {
+                let request = client.encrypt().key_id(key_id).plaintext(Blob::new(&key[..]));
+                let reply = request.encryption_context("purpose", PURPOSE).send().await;
+                let blob = reply.map_err(kms_error)?.ciphertext_blob;
+                blob.map(Blob::into_inner).ok_or_else(no_key_in_reply)
+            }
+        }
+    }
+
+    pub(crate) async fn unwrap_key(&self, wrapped: &[u8]) -> Result<Key, Error> {
+        let bytes = match self {
+            Self::File(path) => cipher::open(&read(path)?, wrapped, PURPOSE.as_bytes())?,
+            Self::Kms { client, key_id } => {
+                let request = client.decrypt().key_id(key_id).ciphertext_blob(Blob::new(wrapped));
+                let reply = request.encryption_context("purpose", PURPOSE).send().await;
+                reply.map_err(kms_error)?.plaintext.ok_or_else(no_key_in_reply)?.into_inner()
+            }
+        };
+        cipher::key_from(&bytes).ok_or(Error::NotAuthentic)
     }
 }
 
@@ -126,10 +132,25 @@ fn file_error(path: &Path, cause: impl Display) -> Error {
     Error::KeyFile { path: path.display().to_string(), cause: cause.to_string() }
 }
 
-fn kms_error(error: impl std::error::Error) -> Error {
-    Error::Kms(DisplayErrorContext(error).to_string())
+/// Tells what waiting may mend from what it cannot. KMS throttles with a 400.
+fn kms_error<E: ProvideErrorMetadata + std::error::Error + 'static>(error: SdkError<E>) -> Error {
+    let will_pass = match &error {
+        SdkError::TimeoutError(_) | SdkError::ResponseError(_) => true,
+        SdkError::DispatchFailure(failure) => {
+            failure.is_io() || failure.is_timeout() || failure.as_other().is_some()
+        }
+        SdkError::ServiceError(answer) => {
+            answer.raw().status().is_server_error() || error.code() == Some("ThrottlingException")
+        }
+        _ => false,
+    };
+    let cause = match error.code() {
+        Some(code) => format!("{code}: {}", error.message().unwrap_or_default()),
+        None => DisplayErrorContext(&error).to_string(),
+    };
+    if will_pass { Error::KmsDown(cause) } else { Error::KmsRefused(cause) }
 }
 
 fn no_key_in_reply() -> Error {
-    Error::Kms("the reply holds no 256-bit key".to_owned())
+    Error::KmsRefused("the reply holds no key".to_owned())
 }

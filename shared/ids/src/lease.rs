@@ -116,7 +116,7 @@ mod tests {
     #[tokio::test]
     async fn a_worker_id_that_changes_hands_repeats_no_id() {
         let db = testkit::database().await;
-        crate::migrate(&db).await.unwrap();
+        crate::migrator().run(&db).await.unwrap();
         let paused = Snowflakes::lease(db.clone()).await.unwrap();
         let beside = Snowflakes::lease(db.clone()).await.unwrap();
         assert_ne!(worker(paused.next().unwrap()), worker(beside.next().unwrap()));

@@ -6,8 +6,11 @@ mod snowflake;
 
 pub use lease::{SnowflakeError, Snowflakes};
 pub use segments::Segments;
-use sqlx::{PgPool, migrate::MigrateError};
+pub use snowflake::{first_id_at, time_of};
+use sqlx::migrate::Migrator;
 
-pub async fn migrate(db: &PgPool) -> Result<(), MigrateError> {
-    sqlx::migrate!().dangerous_set_table_name("_ids_migrations").run(db).await
+pub fn migrator() -> Migrator {
+    let mut migrator = sqlx::migrate!();
+    migrator.dangerous_set_table_name("_ids_migrations");
+    migrator
 }

@@ -71,7 +71,7 @@ mod tests {
 
     async fn migrated() -> PgPool {
         let db = testkit::database().await;
-        crate::migrate(&db).await.unwrap();
+        crate::migrator().run(&db).await.unwrap();
         db
     }
 

@@ -1,5 +1,7 @@
 //! The layout: 41 bits of milliseconds since 2026, 10 of worker id, 12 of sequence.
 
+use chrono::{DateTime, TimeDelta, Utc};
+
 const EPOCH_UNIX_MS: i64 = 1_767_225_600_000;
 const SEQUENCE_BITS: u32 = 12;
 const WORKER_BITS: u32 = 10;
@@ -8,7 +10,17 @@ const LAST_SEQUENCE: i64 = (1 << SEQUENCE_BITS) - 1;
 const FIRST_SEQUENCES: std::ops::Range<i64> = 0..256;
 
 pub fn clock_ms() -> i64 {
-    chrono::Utc::now().timestamp_millis() - EPOCH_UNIX_MS
+    Utc::now().timestamp_millis() - EPOCH_UNIX_MS
+}
+
+/// The lowest id that can be made at that time.
+pub fn first_id_at(time: DateTime<Utc>) -> i64 {
+    (time.timestamp_millis() - EPOCH_UNIX_MS) << (WORKER_BITS + SEQUENCE_BITS)
+}
+
+pub fn time_of(id: i64) -> DateTime<Utc> {
+    DateTime::UNIX_EPOCH
+        + TimeDelta::milliseconds(EPOCH_UNIX_MS + (id >> (WORKER_BITS + SEQUENCE_BITS)))
 }
 
 #[derive(Debug)]

@@ -53,7 +53,7 @@ async fn the_watchdog_renews_a_living_holders_lease() {
 #[tokio::test]
 async fn a_holder_that_lost_the_lock_can_neither_write_nor_release_its_successor() {
     let (server, db) = (testkit::redis().await, testkit::database().await);
-    crate::migrate(&db).await.unwrap();
+    crate::migrator().run(&db).await.unwrap();
     let redis = connect(&server).await;
     let locks = Locks::new(redis.clone(), LONG);
     let stale = try_lock(&locks, Uuid::new_v4()).await.unwrap();

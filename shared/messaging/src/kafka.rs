@@ -1,6 +1,6 @@
 //! Delivery through Apache Kafka: one topic, partitioned by key, one consumer group a subscriber.
 
-use std::{sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use rdkafka::{
@@ -40,6 +40,37 @@ impl Kafka {
             topic_exists: Arc::default(),
             producer: Arc::default(),
         }
+    }
+
+    /// The brokers' certificates must come from `authority`, or else from one that the system trusts.
+    #[must_use]
+    pub fn over_tls(mut self, authority: Option<&Path>) -> Self {
+        self.config.set("ssl.ca.location", authority.map_or("probe".into(), Path::to_string_lossy));
+        self.with_protocol()
+    }
+
+    #[must_use]
+    pub fn with_login(mut self, mechanism: &str, username: &str, password: &str) -> Self {
+        self.config
+            .set("sasl.mechanism", mechanism)
+            .set("sasl.username", username)
+            .set("sasl.password", password);
+        self.with_protocol()
+    }
+
+    fn with_protocol(mut self) -> Self {
+        let login = if self.config.get("sasl.username").is_some() { "sasl_" } else { "" };
+        let wire = if self.config.get("ssl.ca.location").is_some() { "ssl" } else { "plaintext" };
+        self.config.set("security.protocol", format!("{login}{wire}"));
+        self
+    }
+
+    /// Fails unless a broker lets this client in.
+    pub async fn check(&self) -> anyhow::Result<()> {
+        let admin: AdminClient<DefaultClientContext> = self.config.create()?;
+        tokio::task::spawn_blocking(move || admin.inner().fetch_metadata(None, 2 * TIMEOUT))
+            .await??;
+        Ok(())
     }
 
     /// Feeds `inbox` for ever. Whatever fails, a new consumer resumes from the committed offsets.
@@ -112,6 +143,8 @@ impl Kafka {
             let options = AdminOptions::new().request_timeout(Some(TIMEOUT));
             match admin.create_topics([&topic], &options).await?.pop() {
                 Some(Ok(_) | Err((_, RDKafkaErrorCode::TopicAlreadyExists))) => Ok(()),
+                // Whoever withholds the right to create it has made it, or sending will say so.
+                Some(Err((_, RDKafkaErrorCode::TopicAuthorizationFailed))) => Ok(()),
                 refusal => Err(anyhow!("{refusal:?}")),
             }
         };

@@ -15,7 +15,7 @@ mod wake;
 
 pub use outage::is_outage;
 use serde::{Deserialize, Serialize};
-use sqlx::{PgPool, migrate::MigrateError};
+use sqlx::migrate::Migrator;
 use uuid::Uuid;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -41,6 +41,8 @@ impl Transport for Vec<inbox::Inbox> {
     }
 }
 
-pub async fn migrate(db: &PgPool) -> Result<(), MigrateError> {
-    sqlx::migrate!().dangerous_set_table_name("_messaging_migrations").run(db).await
+pub fn migrator() -> Migrator {
+    let mut migrator = sqlx::migrate!();
+    migrator.dangerous_set_table_name("_messaging_migrations");
+    migrator
 }

@@ -46,7 +46,7 @@ impl Transport for LosesReply {
 
 async fn setup() -> (PgPool, Inbox, Recorder) {
     let db = testkit::database().await;
-    crate::migrate(&db).await.unwrap();
+    crate::migrator().run(&db).await.unwrap();
     sqlx::query("CREATE TABLE handled (seq serial, text text)").execute(&db).await.unwrap();
     (db.clone(), Inbox::new(db, &["Noted"], Duration::ZERO), Recorder::default())
 }

@@ -19,11 +19,28 @@ const JAVA_OPTIONS: [&str; 4] =
 const API_VERSIONS: [u8; 14] = [0, 0, 0, 10, 0, 18, 0, 0, 0, 0, 0, 1, 0xff, 0xff];
 const ANY_ANSWER: [u8; 2] = [0, 0];
 
-/// Starts the node, and returns it with its `host:port`.
-pub async fn start(directory: &Directory) -> Result<(Server, String)> {
+/// The one user, who signs in with SASL PLAIN.
+pub const USERNAME: &str = "vitae";
+
+pub struct Access {
+    /// `host:port`
+    pub broker: String,
+    pub password: String,
+}
+
+pub async fn start(directory: &Directory) -> Result<(Server, Access)> {
+    start_with(directory, |settings| settings).await
+}
+
+/// `amend` may change the text of server.properties.
+pub async fn start_with(
+    directory: &Directory,
+    amend: impl Fn(String) -> String,
+) -> Result<(Server, Access)> {
     let classpath = libraries()?.join("*");
     let java = programs::find(&["java"], ADVICE)?;
     let folder = directory.folder("kafka")?;
+    let password = files::stored_secret(&folder.join("password"))?;
     let recipe = |class: &str| -> Result<Recipe> {
         let mut recipe = Recipe::new(directory, "kafka", &java)?;
         recipe.folder.clone_from(&folder);
@@ -34,7 +51,7 @@ pub async fn start(directory: &Directory) -> Result<(Server, String)> {
     let configure = |data: &str| {
         files::replace_private(
             &folder.join("server.properties"),
-            &settings(port, controller_port, data),
+            &amend(settings(port, controller_port, data, &password)),
         )
     };
 
@@ -58,7 +75,10 @@ pub async fn start(directory: &Directory) -> Result<(Server, String)> {
         &API_VERSIONS,
         &ANY_ANSWER,
     ));
-    Ok((Server::start(directory, recipe).await?, format!("127.0.0.1:{port}")))
+    Ok((
+        Server::start(directory, recipe).await?,
+        Access { broker: format!("127.0.0.1:{port}"), password },
+    ))
 }
 
 /// The folder of Kafka's jars: from `./dev`, else of the distribution whose script is on PATH.
@@ -74,17 +94,26 @@ fn libraries() -> Result<PathBuf> {
     found.with_context(|| format!("Kafka's jars are not beside {}. {ADVICE}", script.display()))
 }
 
-/// With no replica to hold a copy, each message is flushed before it is acknowledged.
-fn settings(port: u16, controller_port: u16, data: &str) -> String {
+/// With no replica to hold a copy, each message is flushed before it is acknowledged. Every user
+/// of the machine can reach loopback, so both listeners ask for the password.
+fn settings(port: u16, controller_port: u16, data: &str, password: &str) -> String {
+    let login = format!(
+        r#"org.apache.kafka.common.security.plain.PlainLoginModule required username="{USERNAME}" password="{password}" user_{USERNAME}="{password}";"#
+    );
     format!(
         "process.roles=broker,controller
 node.id=1
 controller.quorum.voters=1@127.0.0.1:{controller_port}
-listeners=PLAINTEXT://127.0.0.1:{port},CONTROLLER://127.0.0.1:{controller_port}
-advertised.listeners=PLAINTEXT://127.0.0.1:{port}
+listeners=CLIENTS://127.0.0.1:{port},CONTROLLER://127.0.0.1:{controller_port}
+advertised.listeners=CLIENTS://127.0.0.1:{port}
 controller.listener.names=CONTROLLER
-inter.broker.listener.name=PLAINTEXT
-listener.security.protocol.map=CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT
+inter.broker.listener.name=CLIENTS
+listener.security.protocol.map=CONTROLLER:SASL_PLAINTEXT,CLIENTS:SASL_PLAINTEXT
+sasl.enabled.mechanisms=PLAIN
+sasl.mechanism.controller.protocol=PLAIN
+sasl.mechanism.inter.broker.protocol=PLAIN
+listener.name.controller.plain.sasl.jaas.config={login}
+listener.name.clients.plain.sasl.jaas.config={login}
 log.dirs={data}
 log.flush.interval.messages=1
 offsets.topic.replication.factor=1

@@ -115,9 +115,9 @@ async fn kafka_starts_again_on_its_old_log_after_a_kill() {
     let before = identity();
     abandon(server, Some(Signal::SIGKILL));
 
-    let (_server, address) = kafka::start(&scratch.directory().await).await.unwrap();
+    let (_server, access) = kafka::start(&scratch.directory().await).await.unwrap();
 
-    std::net::TcpStream::connect(address).unwrap();
+    std::net::TcpStream::connect(access.broker).unwrap();
     assert_eq!(identity(), before);
 }
 

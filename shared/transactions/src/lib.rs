@@ -3,8 +3,10 @@
 pub mod recovery;
 pub mod tcc;
 
-use sqlx::{PgPool, migrate::MigrateError};
+use sqlx::migrate::Migrator;
 
-pub async fn migrate(db: &PgPool) -> Result<(), MigrateError> {
-    sqlx::migrate!().dangerous_set_table_name("_transactions_migrations").run(db).await
+pub fn migrator() -> Migrator {
+    let mut migrator = sqlx::migrate!();
+    migrator.dangerous_set_table_name("_transactions_migrations");
+    migrator
 }

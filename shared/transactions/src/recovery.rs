@@ -122,7 +122,7 @@ mod tests {
     #[tokio::test]
     async fn a_request_is_undone_and_redone_whole_or_not_at_all() {
         let db = testkit::database().await;
-        crate::migrate(&db).await.unwrap();
+        crate::migrator().run(&db).await.unwrap();
         run(
             &db,
             "CREATE TABLE jars (name text PRIMARY KEY, coins int); CALL recovery_watch('jars')",

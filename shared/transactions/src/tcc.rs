@@ -69,7 +69,7 @@ mod tests {
     #[tokio::test]
     async fn every_order_of_calls_applies_each_step_at_most_once() {
         let db = testkit::database().await;
-        crate::migrate(&db).await.unwrap();
+        crate::migrator().run(&db).await.unwrap();
         let tx = &mut db.acquire().await.unwrap();
         let cases = [
             ("try try confirm confirm try", vec![Apply, Skip, Apply, Skip, Skip]),

@@ -24,7 +24,8 @@ impl<S: Send + Sync> FromRequest<S> for Body {
     }
 }
 
-/// JSON under any content type: sign-in is by header, so a cross-site form gains nothing by it.
+/// JSON under any content type. A cross-site form gains nothing by it: it has no token, and the
+/// gateway turns it away from the routes that set a cookie.
 pub struct Json<T>(pub T);
 
 impl<T: DeserializeOwned> Json<T> {

@@ -34,6 +34,9 @@ pub async fn serve_detached(request: Request, next: Next) -> Response {
     let id = given.unwrap_or_else(Uuid::now_v7);
     match tokio::spawn(scope(id, next.run(request))).await {
         Ok(response) => response,
-        Err(panic) => scope(id, async { Problem::internal(panic).into_response() }).await,
+        // A panic's message can quote a user's text.
+        Err(_) => {
+            scope(id, async { Problem::internal("the handler panicked").into_response() }).await
+        }
     }
 }

@@ -6,6 +6,27 @@ export const en = {
     title: "This is for operators",
     text: "If you have just been given the role, sign out and in again.",
   },
+  needsTotp: {
+    title: "Turn on two-step sign-in first",
+    text: "This site asks operators to use an authenticator app. The console opens once yours is set up.",
+    go: "Go to my account",
+  },
+  phone: {
+    reveal: "Reveal the phone",
+    revealText: "You see the whole number until you leave this page. The log keeps who asked, and why.",
+    revealed: "The phone is shown.",
+    reads: "Uses of this phone",
+    empty: "It has not been read.",
+    purpose: "Read for",
+    system: "Vitae",
+    purposes: {
+      sms: "A text message",
+      reveal: "An operator’s request",
+      data_export: "The owner’s data download",
+      password_check: "Checking a new password",
+      key_rotation: "A key rotation",
+    },
+  },
   reason: {
     label: "Reason",
     hint: "Kept in the log, with your account number.",
@@ -116,6 +137,8 @@ export const en = {
     repairs: {
       check_payments: "Vitae asks the provider about this order again, and records the answer.",
       refund_payment: "The payment goes back to the buyer.",
+      adopt_payment:
+        "This payment was lost when a backup was restored. Vitae records it again, and pays it back.",
       resume_order: "The unfinished work is tried again now, from the step where it stopped.",
       replay_event: "The service tries the event again. If its cause remains, it will fail again.",
       redeliver_event: "The event is delivered again, so that the service makes up what it missed.",
@@ -262,6 +285,7 @@ export const en = {
       run_audit: "Run an audit",
       save_product: "Save a product",
       bulk_grant: "Bulk grant",
+      reveal_phone: "Reveal a phone",
     },
     outcomes: {
       done: "Done",

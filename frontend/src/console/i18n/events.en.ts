@@ -109,6 +109,7 @@ export const events = {
     event_undelivered: "An event was not delivered",
     event_stuck: "An event was not handled",
     saga_stuck: "A refund or wallet payment is stuck",
+    erasure_stuck: "An account’s erasure is stuck",
     hold_overdue: "Money is held for too long",
     reservation_overdue: "A download is reserved for too long",
     order_overdue: "An expired order is still open",

@@ -109,6 +109,7 @@ export const events = {
     event_undelivered: "事件没有送达",
     event_stuck: "事件没有处理",
     saga_stuck: "退款或钱包支付卡住",
+    erasure_stuck: "账户注销卡住",
     hold_overdue: "资金冻结超时",
     reservation_overdue: "下载次数占用超时",
     order_overdue: "过期订单没有关闭",

@@ -8,6 +8,27 @@ export const zh: Translated<typeof en> = {
     title: "仅限运营人员",
     text: "如果刚获得运营权限，请退出后重新登录。",
   },
+  needsTotp: {
+    title: "请先开启两步验证",
+    text: "本站要求运营人员使用身份验证器。设置完成后即可进入运营后台。",
+    go: "前往我的账户",
+  },
+  phone: {
+    reveal: "查看完整手机号",
+    revealText: "完整号码只在离开本页前显示。查看人和原因会记入日志。",
+    revealed: "已显示完整手机号。",
+    reads: "手机号读取记录",
+    empty: "还没有读取记录。",
+    purpose: "用途",
+    system: "Vitae",
+    purposes: {
+      sms: "发送短信",
+      reveal: "运营人员查看",
+      data_export: "本人下载数据",
+      password_check: "检查新密码",
+      key_rotation: "密钥轮换",
+    },
+  },
   reason: {
     label: "操作原因",
     hint: "将连同你的账户编号记入操作日志。",
@@ -116,6 +137,7 @@ export const zh: Translated<typeof en> = {
     repairs: {
       check_payments: "将重新向支付机构查询此订单，并记录结果。",
       refund_payment: "将把这笔付款退还买家。",
+      adopt_payment: "这笔付款的记录在恢复备份时丢失。将重新入账，并原路退回。",
       resume_order: "将立即从中断的步骤重试。",
       replay_event: "该服务将重新处理此事件。如果原因仍未排除，会再次失败。",
       redeliver_event: "将重新投递事件，让服务补上遗漏的处理。",
@@ -258,6 +280,7 @@ export const zh: Translated<typeof en> = {
       run_audit: "发起对账",
       save_product: "保存商品",
       bulk_grant: "批量发放",
+      reveal_phone: "查看完整手机号",
     },
     outcomes: {
       done: "已执行",

@@ -8,7 +8,9 @@ import { api, body } from "../../api/client";
 import { Page } from "../../layout/Page";
 import { Button } from "../../ui/Button";
 import { Loaded, Message } from "../../ui/states";
+import { Buyer } from "./Buyer";
 import { OrderTable } from "./OrdersPage";
+import { PhoneReads } from "./PhoneReads";
 
 export function SearchBox() {
   const { t } = useTranslation();
@@ -58,11 +60,10 @@ export function SearchPage() {
         {({ user, orders }) =>
           user || orders.length > 0 ? (
             <>
-              {user && (
-                <p role="status">{t("console.search.buyer", { phone: user.phone, id: user.user_id })}</p>
-              )}
+              {user && <Buyer key={location.key} userId={user.user_id} masked={user.phone} />}
               <OrderTable orders={orders} />
               {orders.length >= 100 && <small>{t("console.search.newest")}</small>}
+              {user && <PhoneReads userId={user.user_id} />}
             </>
           ) : (
             <Message

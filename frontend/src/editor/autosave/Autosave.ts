@@ -1,6 +1,7 @@
 import { isTransient, retryDelayMs, statusOf } from "../../api/problem";
 import type { Resume, ResumeDocument } from "../../api/types";
 import { saveResume } from "../../resumes/requests";
+import { session } from "../../session/session";
 import { UndoStack } from "../undo/UndoStack";
 import { drafts } from "./drafts";
 
@@ -27,6 +28,7 @@ export class Autosave {
   private state: SaveState;
   private version: number;
   private unconfirmed: ResumeDocument | null;
+  private readonly owner = session.current()?.userId;
   private readonly draftKey: string;
   private inheritedKey: string | undefined;
   private saving: Promise<void> | undefined;
@@ -170,7 +172,8 @@ export class Autosave {
 
   private update(change: Partial<SaveState>) {
     const next = { ...this.state, ...change };
-    const draft = { document: next.document, version: this.version, unconfirmed: this.unconfirmed };
+    const { owner, version, unconfirmed } = this;
+    const draft = { owner, document: next.document, version, unconfirmed };
     const keptLocally = next.unsaved ? drafts.keep(this.draftKey, draft) : drafts.discard(this.draftKey);
     if (keptLocally && this.inheritedKey) {
       drafts.discard(this.inheritedKey);

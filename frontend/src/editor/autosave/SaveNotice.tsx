@@ -6,7 +6,7 @@ import { isTransient, statusOf } from "../../api/problem";
 import { useAction, useIntents } from "../../api/useAction";
 import { describeError } from "../../i18n/describe";
 import { createResume, loadResume } from "../../resumes/requests";
-import { useSignedIn } from "../../session/session";
+import { session, useSignedIn } from "../../session/session";
 import { SignInForm } from "../../session/SignInForm";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -69,6 +69,7 @@ function useSaveAsCopy({ autosave }: Props) {
     // Whatever was typed during the request follows as the copy's draft.
     if (latest !== mine) {
       drafts.keep(drafts.newKey(copy.id), {
+        owner: session.current()?.userId,
         document: { ...latest, title },
         version: copy.version,
         unconfirmed: null,

@@ -49,6 +49,8 @@ export function RichText({ label, placeholder, value, onChange, caret, controls,
   const editor = useEditor({
     extensions,
     content,
+    // The content security policy refuses a style element, so its rules are in editor-form.css.
+    injectCSS: false,
     // `__init__` and `2*3*4` are text, not Markdown.
     enableInputRules: false,
     enablePasteRules: false,

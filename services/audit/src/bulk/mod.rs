@@ -11,10 +11,13 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+use axum::extract::State;
+use contracts::personal::ForgetUser;
 use contracts::{UserId, entitlement::GrantGift, order::Grants};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use resilience::CallError;
 use utoipa_axum::{router::OpenApiRouter, routes};
+use web::{Json, Problem};
 
 use crate::App;
 
@@ -68,4 +71,18 @@ async fn give(app: &App, gift: GrantGift) -> anyhow::Result<()> {
     .execute(&app.db)
     .await?;
     Ok(())
+}
+
+/// A row's recipient may be the end of the user's phone.
+pub async fn forget_user(
+    State(app): State<App>,
+    Json(call): Json<ForgetUser>,
+) -> Result<Json<()>, Problem> {
+    sqlx::query!(
+        "UPDATE bulk_grant_rows SET recipient = user_id::text WHERE user_id = $1",
+        call.user_id.0
+    )
+    .execute(&app.db)
+    .await?;
+    Ok(Json(()))
 }

@@ -117,7 +117,7 @@ async fn by_phone(app: &App, phone: String) -> Result<Result<UserId, Refused>, P
 }
 
 async fn by_id(app: &App, id: UserId) -> Result<Result<UserId, Refused>, Problem> {
-    let user = sqlx::query!("SELECT user_id FROM users WHERE user_id = $1", id.0)
+    let user = sqlx::query!("SELECT user_id FROM accounts WHERE user_id = $1", id.0)
         .fetch_optional(&app.books.user)
         .await?;
     let digits = id.to_string();

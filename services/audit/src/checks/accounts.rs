@@ -21,6 +21,7 @@ pub async fn faults(app: &App, keys: &[String]) -> anyhow::Result<Vec<Fault>> {
     faults.extend(entitlements(app, &ids).await?);
     faults.extend(causes(app, &ids, &users).await?);
     faults.extend(reservations(app, &ids).await?);
+    faults.extend(erasures(app, &ids).await?);
     Ok(faults)
 }
 
@@ -192,6 +193,30 @@ async fn reservations(app: &App, ids: &[i64]) -> sqlx::Result<Vec<Fault>> {
         .due(it.expires_at + app.settings.audit_deadline)
     });
     Ok(open.collect())
+}
+
+async fn erasures(app: &App, ids: &[i64]) -> sqlx::Result<Vec<Fault>> {
+    let unfinished = sqlx::query!(
+        "SELECT user_id, state, last_error, updated_at FROM erasures WHERE user_id = ANY ($1) AND state IN ('settling', 'erasing')",
+        ids,
+    );
+    let unfinished = unfinished.fetch_all(&app.books.user).await?.into_iter().map(|it| {
+        let may_wait_for_refund = it.state == "settling" && it.last_error.is_none();
+        let allowed = if may_wait_for_refund {
+            app.settings.audit_refund_deadline
+        } else {
+            app.settings.audit_deadline
+        };
+        let why = it.last_error.map(|error| format!(" Last error: {error}")).unwrap_or_default();
+        fault(
+            it.user_id,
+            Kind::ErasureStuck,
+            it.user_id,
+            format!("The erasure is still {}.{why}", it.state),
+        )
+        .due(it.updated_at + allowed)
+    });
+    Ok(unfinished.collect())
 }
 
 #[cfg(test)]

@@ -95,13 +95,14 @@ fn unapplied(case: &Case, attempt: &Attempt) -> Option<Fault> {
             fault.due(attempt.refund_changed_at + allowed).repair(refund)
         }
         (Some(RefundStatus::Failed), _) => fault.repair(refund),
-        (Some(RefundStatus::Succeeded), _) | (None, None) => fault,
+        (Some(RefundStatus::Succeeded), _) => fault,
+        (None, None) if !case.order_no.is_lost() => fault,
         (None, Some(OrderStatus::Pending)) => {
             let event = attempt.succeeded_event();
             let due = case.awaiting(Service::Order, &event, attempt.recorded_at);
             fault.due(due).repair(Repair::redeliver(Service::Order, event))
         }
-        (None, Some(_)) => fault
+        (None, _) => fault
             .due(case.awaiting(Service::Payment, &attempt.rejected_event(), attempt.recorded_at))
             .repair(refund),
     })

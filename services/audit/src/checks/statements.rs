@@ -6,8 +6,10 @@ use std::{collections::HashSet, time::Duration};
 use anyhow::{Context, anyhow};
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use contracts::{
-    OrderNo, Peers, Service, UserId,
-    payment::{ListSettlements, Provider, RefundStatus, Reversal, StatedPayment, Statement},
+    Money, OrderNo, Peers, Service, UserId,
+    payment::{
+        AdoptPayment, ListSettlements, Provider, RefundStatus, Reversal, StatedPayment, Statement,
+    },
 };
 use resilience::CallError;
 
@@ -114,7 +116,9 @@ impl Day<'_> {
             r#"SELECT stated.transaction_id AS "transaction_id!", stated.payment_no AS "payment_no!",
                       stated.amount AS "amount!", stated.currency AS "currency!", s.payment_no IS NOT NULL AS "is_recorded!",
                       p.order_no AS "order_no?: OrderNo", p.user_id AS "user_id?: UserId", p.status AS "status?",
-                      CASE WHEN p.check_at IS NOT NULL THEN least(p.check_at, p.expires_at) END AS next_look
+                      CASE WHEN p.check_at IS NOT NULL THEN least(p.check_at, p.expires_at) END AS next_look,
+                      p.payment_no IS NULL AND EXISTS (SELECT FROM lost_payments
+                          WHERE numrange(lower(numbers), upper(numbers)) @> substring(stated.payment_no FROM '^[0-9]+$')::numeric) AS "is_lost!"
                FROM jsonb_to_recordset($2) AS stated (transaction_id text, payment_no text, amount bigint, currency text)
                LEFT JOIN settlements s ON s.provider = $1 AND s.transaction_id = stated.transaction_id
                LEFT JOIN payments p ON p.payment_no = stated.payment_no
@@ -146,6 +150,17 @@ impl Day<'_> {
                 format!("{took}, which is not recorded."),
                 of,
             );
+            if it.is_lost
+                && let Ok(currency) = it.currency.parse()
+            {
+                let (payment_no, amount) =
+                    (it.payment_no.into(), Money { amount: it.amount, currency });
+                return fault.repair(Repair::AdoptPayment(AdoptPayment {
+                    provider: self.provider,
+                    payment_no,
+                    amount,
+                }));
+            }
             // The payment service asks only about an attempt that it has, and that has not succeeded.
             let order_no = it.order_no.filter(|_| it.status.as_deref() != Some("succeeded"));
             let due = it

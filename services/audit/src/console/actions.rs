@@ -32,6 +32,7 @@ pub enum ActionKind {
     RunAudit,
     SaveProduct,
     BulkGrant,
+    RevealPhone,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, ToSchema, sqlx::Type)]

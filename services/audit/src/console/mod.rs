@@ -6,6 +6,7 @@ mod catalogue;
 mod export;
 mod orders;
 mod period;
+mod phones;
 mod refunds;
 mod revenue;
 mod search;
@@ -19,6 +20,7 @@ pub fn routes() -> OpenApiRouter<crate::App> {
     OpenApiRouter::new()
         .routes(routes!(revenue::get_revenue))
         .routes(routes!(search::search_orders))
+        .routes(routes!(phones::reveal_phone))
         .routes(routes!(orders::list_all_orders))
         .routes(routes!(orders::get_order_story))
         .routes(routes!(refunds::force_refund))

@@ -6,6 +6,7 @@ mod statement;
 mod webhook;
 
 use aws_lc_rs::hmac;
+use contracts::settings::all_or_none;
 use reqwest::{RequestBuilder, StatusCode, header::HeaderMap};
 use resilience::CallError;
 use secrecy::{ExposeSecret, SecretString};
@@ -16,7 +17,6 @@ use url::Url;
 use crate::{
     Settings,
     provider::{Outcome, Refusal, http_client},
-    settings::all_or_none,
 };
 
 const API_VERSION: &str = "2026-12-16.endive";

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use chrono::{FixedOffset, Utc};
+use contracts::settings::all_or_none;
 use keys::Keys;
 use reqwest::{Method, StatusCode, header::HeaderMap};
 use resilience::CallError;
@@ -20,7 +21,6 @@ use url::{Position, Url};
 use crate::{
     Settings,
     provider::{CALL_TIMEOUT, Outcome, Refusal, http_client},
-    settings::all_or_none,
 };
 
 const BEIJING: FixedOffset = FixedOffset::east_opt(8 * 3600).expect("eight hours is an offset");

@@ -1,5 +1,7 @@
 //! Prepay, query and close.
 
+use std::net::IpAddr;
+
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use contracts::{PaymentMethod, PaymentNo, payment::Provider};
 use resilience::CallError;
@@ -38,7 +40,7 @@ struct Prepaid {
 }
 
 impl Wechat {
-    pub async fn prepay(&self, attempt: &Attempt) -> Outcome<PayLink> {
+    pub async fn prepay(&self, attempt: &Attempt, payer: IpAddr) -> Outcome<PayLink> {
         let description = &attempt.description;
         let expiry = attempt.expires_at.with_timezone(&BEIJING);
         let mut request = json!({
@@ -62,7 +64,7 @@ impl Wechat {
             return Ok(link(prepaid.code_url, 110));
         }
         request["scene_info"] =
-            json!({"payer_client_ip": attempt.client_ip, "h5_info": {"type": "Wap"}});
+            json!({"payer_client_ip": payer.to_canonical(), "h5_info": {"type": "Wap"}});
         let prepaid: Prepaid = self.post("/v3/pay/transactions/h5", request).await?;
         let mut url = Url::parse(&prepaid.code_url).map_err(CallError::unknown)?;
         url.query_pairs_mut().append_pair("redirect_url", &attempt.return_url);
@@ -81,7 +83,7 @@ impl Wechat {
         self.post(&target, json!({"mchid": self.mchid})).await
     }
 
-    pub(super) async fn transaction(&self, payment_no: &PaymentNo) -> Outcome<Option<Transaction>> {
+    pub async fn transaction(&self, payment_no: &PaymentNo) -> Outcome<Option<Transaction>> {
         let target = format!("/v3/pay/transactions/out-trade-no/{payment_no}?mchid={}", self.mchid);
         optional(self.get(&target).await, "ORDERNOTEXIST")
     }

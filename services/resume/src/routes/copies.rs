@@ -1,7 +1,6 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use contracts::Caller;
 use differences::{Change, Decision};
 use document::{Document, Language};
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use web::{IdempotencyKey, Json, Path, Problem};
 use super::create::full;
 use super::resumes::{IfMatch, find};
 use crate::history::{self, Reason};
+use crate::owner::Owner;
 use crate::saving::Edit;
 use crate::store::{self, Content, Link, Resume};
 use crate::{App, copies};
@@ -37,28 +37,24 @@ pub struct NewResumeCopy {
     ))]
 pub async fn copy_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     IdempotencyKey(key): IdempotencyKey,
     Json(new): Json<NewResumeCopy>,
 ) -> Result<Response, Problem> {
-    let request = idempotency::Request::new(owner, key, format!("copy {id} {new:?}"));
+    let request = owner.request(&key, format!("copy {id} {new:?}"));
     let mut tx = app.platform.db.begin().await?;
     if let Some(first) = request.claim(&mut tx).await? {
         return Ok(web::replayed_response(first));
     }
-    store::lock_account(&mut tx, owner).await?;
+    store::lock_account(&mut tx, owner.id).await?;
     let original =
-        store::find(&mut *tx, owner, id).await?.ok_or_else(|| Problem::not_found("resume"))?;
+        store::find(&mut *tx, &owner, id).await?.ok_or_else(|| Problem::not_found("resume"))?;
     let language = new.language.unwrap_or(original.document.language);
-    let document = Document {
-        title: new.title,
-        language,
-        notes: String::new(),
-        ..original.document.0.clone()
-    };
+    let document =
+        Document { title: new.title, language, notes: String::new(), ..original.document.clone() };
     super::problems::accept(&document)?;
-    let copy = copies::insert(&mut tx, owner, &original, &document).await?.ok_or_else(full)?;
+    let copy = copies::insert(&mut tx, &original, &document).await?.ok_or_else(full)?;
     let answer = web::json_answer(StatusCode::CREATED, &copy)?;
     request.store(&mut tx, &answer).await?;
     tx.commit().await?;
@@ -83,10 +79,10 @@ pub struct ResumeDifferences {
     ))]
 pub async fn list_differences(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<Json<ResumeDifferences>, Problem> {
-    let copy = find(&app, owner, id).await?;
+    let copy = find(&app, &owner, id).await?;
     let Link { main, differences } = copy.link.ok_or_else(no_copy)?;
     let changes = differences.review(&main).map_err(Problem::internal)?;
     Ok(Json(ResumeDifferences { version: copy.version, main_title: main.title, changes }))
@@ -111,12 +107,12 @@ pub struct ResumeDifferenceDecision {
     ))]
 pub async fn decide_difference(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     IfMatch(versions): IfMatch,
     Json(ResumeDifferenceDecision { change, decision }): Json<ResumeDifferenceDecision>,
 ) -> Result<Resume, Problem> {
-    let mut edit = Edit::begin(&app.platform.db, owner, id).await?;
+    let mut edit = Edit::begin(&app.platform.db, &owner, id).await?;
     edit.require(&versions)?;
     let Link { main, mut differences } = edit.current.link.take().ok_or_else(no_copy)?;
     if !differences.decide(&main, &change, decision).map_err(Problem::internal)? {
@@ -139,10 +135,10 @@ pub async fn decide_difference(
     ))]
 pub async fn unlink_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<Resume, Problem> {
-    let mut edit = Edit::begin(&app.platform.db, owner, id).await?;
+    let mut edit = Edit::begin(&app.platform.db, &owner, id).await?;
     copies::unlink(&mut edit.tx, &edit.current).await?;
     edit.commit().await
 }

@@ -1,7 +1,6 @@
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use contracts::Caller;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use web::{Body, IdempotencyKey, Json, Problem};
@@ -9,6 +8,7 @@ use web::{Body, IdempotencyKey, Json, Problem};
 use super::resumes::etag;
 use crate::App;
 use crate::example::example;
+use crate::owner::Owner;
 use crate::store::{self, MAX_RESUMES, Resume};
 use document::{Document, Language};
 
@@ -55,20 +55,20 @@ impl NewResume {
     ))]
 pub async fn create_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     IdempotencyKey(key): IdempotencyKey,
     Body(body): Body,
 ) -> Result<Response, Problem> {
     let new: NewResume =
         if body.trim_ascii().is_empty() { NewResume::default() } else { Json::parse(&body)? };
     let document = new.into_document()?;
-    let request = idempotency::Request::new(owner, key, [b"create ", &body[..]].concat());
+    let request = owner.request(&key, [b"create ", &body[..]].concat());
 
     let mut tx = app.platform.db.begin().await?;
     let response = match request.claim(&mut tx).await? {
         Some(first) => web::replayed_response(first),
         None => {
-            let resume = store::insert(&mut tx, owner, &document, None).await?.ok_or_else(full)?;
+            let resume = store::insert(&mut tx, &owner, &document, None).await?.ok_or_else(full)?;
             let answer = web::json_answer(StatusCode::CREATED, &resume)?;
             request.store(&mut tx, &answer).await?;
             web::first_response(answer)

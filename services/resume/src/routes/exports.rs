@@ -4,7 +4,7 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use contracts::{Caller, UserId};
+use contracts::UserId;
 use idempotency::Answer;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
@@ -16,6 +16,7 @@ use web::{IdempotencyKey, Json, Path, Problem};
 
 use super::resumes::find;
 use crate::export::{Format, export};
+use crate::owner::Owner;
 use crate::{App, sharing};
 
 #[derive(Deserialize, ToSchema)]
@@ -41,20 +42,20 @@ pub struct ResumeExportRequest {
     ))]
 pub async fn export_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     IdempotencyKey(key): IdempotencyKey,
     Json(ResumeExportRequest { format }): Json<ResumeExportRequest>,
 ) -> Result<Response, Problem> {
     // Handlers run to their end even if the client hangs up, so a reservation is always settled.
-    let _turn = app.export_keys.lock(owner, &key).await?;
-    let request = idempotency::Request::new(owner, key, format!("export {id} {format:?}"));
+    let _turn = app.export_keys.lock(owner.id, &key).await?;
+    let request = owner.request(&key, format!("export {id} {format:?}"));
     let replay = |first| Ok(([web::REPLAYED], download(format, first)?).into_response());
     if let Some(first) = request.first_answer(&app.platform.db).await? {
         return replay(first);
     }
-    let resume = find(&app, owner, id).await?;
-    let file = export(&app, owner, &resume, format).await?;
+    let resume = find(&app, &owner, id).await?;
+    let file = export(&app, &resume, format).await?;
     // A repeat must get this name too, so it is stored as the answer's first line.
     let body = [format.file_name(&resume.document).as_bytes(), b"\n", &file].concat();
     let answer = Answer { status: 200, body };

@@ -9,6 +9,7 @@ use web::{Body, Json, Problem};
 
 use super::create::full;
 use crate::importing::{self, Contents, ImportError};
+use crate::owner::Owner;
 use crate::{App, store};
 
 /// Read a resume file without saving it
@@ -49,12 +50,12 @@ pub struct ImportedResume {
     ))]
 pub async fn import_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Body(file): Body,
 ) -> Result<(StatusCode, Json<ImportedResume>), Problem> {
     let Contents { document, warnings, source, .. } = importing::read(&app.renderers, file).await?;
     let mut tx = app.platform.db.begin().await?;
-    let resume = store::insert(&mut tx, owner, &document, source.as_deref()).await?;
+    let resume = store::insert(&mut tx, &owner, &document, source.as_deref()).await?;
     let id = resume.ok_or_else(full)?.id;
     tx.commit().await?;
     Ok((StatusCode::CREATED, Json(ImportedResume { id, warnings })))
@@ -75,7 +76,8 @@ impl From<ImportError> for Problem {
                 Self::unprocessable("unreadable-file", detail)
             }
             ImportError::Renderer(error) => error.into(),
-            ImportError::Crashed(error) => Self::internal(error),
+            // A panic's message can quote the file.
+            ImportError::Crashed(_) => Self::internal("an importer panicked"),
         }
     }
 }

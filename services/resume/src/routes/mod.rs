@@ -3,6 +3,7 @@ mod copies;
 mod create;
 mod exports;
 mod imports;
+mod personal;
 mod photos;
 mod preview;
 mod problems;
@@ -13,6 +14,7 @@ mod versions;
 
 use axum::routing::post;
 use contracts::Call;
+use contracts::personal::{CopyUserData, ForgetUser};
 use contracts::resume::RenderReceipt;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -43,5 +45,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(shared::view_shared_resume))
         .routes(routes!(shared::download_shared_resume))
         .routes(routes!(shared::unlock_shared_resume))
+        .route(CopyUserData::PATH, post(personal::copy))
+        .route(ForgetUser::PATH, post(personal::forget))
         .route(RenderReceipt::PATH, post(receipt::render))
 }

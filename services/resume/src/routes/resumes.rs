@@ -2,7 +2,6 @@ use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use contracts::{Caller, UserId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use utoipa::ToSchema;
@@ -10,8 +9,10 @@ use uuid::Uuid;
 use web::{Json, Page, PageQuery, Path, Problem, Query};
 
 use crate::history::Reason;
+use crate::listing::{self, Cursor, ResumeSummary};
+use crate::owner::Owner;
 use crate::saving::Edit;
-use crate::store::{self, Cursor, Resume, ResumeSummary};
+use crate::store::{self, Resume};
 use crate::{App, copies};
 use document::Document;
 
@@ -23,10 +24,11 @@ use document::Document;
     responses((status = OK, body = Page<ResumeSummary>)))]
 pub async fn list_resumes(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Page<ResumeSummary>>, Problem> {
-    let rows = store::list(&app.platform.db, owner, query.cursor()?, query.rows_to_fetch()).await?;
+    let rows =
+        listing::list(&app.platform.db, &owner, query.cursor()?, query.rows_to_fetch()).await?;
     Ok(Json(query.page(rows, |last| Cursor(last.updated_at, last.id).to_string())))
 }
 
@@ -39,10 +41,10 @@ pub async fn list_resumes(
     ))]
 pub async fn get_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<Resume, Problem> {
-    find(&app, owner, id).await
+    find(&app, &owner, id).await
 }
 
 /// The other fields of a resume may be sent back too, and are ignored.
@@ -83,13 +85,16 @@ pub struct SaveResume {
     ))]
 pub async fn save_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     IfMatch(versions): IfMatch,
     Json(SaveResume { document, .. }): Json<SaveResume>,
 ) -> Result<Resume, Problem> {
     super::problems::accept(&document)?;
-    Edit::begin(&app.platform.db, owner, id).await?.replace(&versions, document, Reason::Edit).await
+    Edit::begin(&app.platform.db, &owner, id)
+        .await?
+        .replace(&versions, document, Reason::Edit)
+        .await
 }
 
 /// Delete a resume
@@ -103,18 +108,18 @@ pub async fn save_resume(
     ))]
 pub async fn delete_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<StatusCode, Problem> {
     let mut tx = app.platform.db.begin().await?;
-    store::lock_account(&mut tx, owner).await?;
-    copies::unlink_all(&mut tx, owner, id).await?;
-    let deleted = store::delete(&mut tx, owner, id).await?;
+    store::lock_account(&mut tx, owner.id).await?;
+    copies::unlink_all(&mut tx, &owner, id).await?;
+    let deleted = store::delete(&mut tx, owner.id, id).await?;
     tx.commit().await?;
     deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Problem::not_found("resume"))
 }
 
-pub(super) async fn find(app: &App, owner: UserId, id: Uuid) -> Result<Resume, Problem> {
+pub(super) async fn find(app: &App, owner: &Owner, id: Uuid) -> Result<Resume, Problem> {
     store::find(&app.platform.db, owner, id).await?.ok_or_else(|| Problem::not_found("resume"))
 }
 

@@ -5,7 +5,6 @@ use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
-use contracts::UserId;
 use document::{Document, Language};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -13,6 +12,7 @@ use web::{Json, Path, Problem};
 
 use super::exports::attachment;
 use crate::export::Format;
+use crate::owner::Owner;
 use crate::render::Output;
 use crate::sharing::links::{self, Link};
 use crate::sharing::{self, conceal, outline, password};
@@ -23,6 +23,7 @@ const ROBOTS: HeaderName = HeaderName::from_static("x-robots-tag");
 /// A visitor with a live link, and with its key if it has a password.
 pub struct Visit {
     link: Link,
+    owner: Owner,
     /// All that the visitor may see. The whole resume never reaches a handler.
     shown: Document,
     offers_pdf: bool,
@@ -35,7 +36,7 @@ impl FromRequestParts<App> for Visit {
         let Path(token) = Path::<String>::from_request_parts(parts, app).await?;
         let (link, owner) = find_link(app, &token).await?;
         let key = parts.headers.get("share-key").map_or(&[][..], |key| key.as_bytes());
-        if link.password_hash.is_some()
+        if link.row.password_hash.is_some()
             && verify_slices_are_equal(key, link.access_key.as_bytes()).is_err()
         {
             let detail =
@@ -43,15 +44,20 @@ impl FromRequestParts<App> for Visit {
             return Err(Problem::new(StatusCode::FORBIDDEN, "link-password-required", detail));
         }
         let resume =
-            store::find(&app.platform.db, owner, link.resume_id).await?.ok_or_else(no_link)?;
-        let shown = conceal(&resume.document, &link.hidden).map_err(Problem::internal)?;
-        Ok(Self { link, shown, offers_pdf: sharing::offers_pdf(&app.platform, &resume).await? })
+            store::find(&app.platform.db, &owner, link.row.resume_id).await?.ok_or_else(no_link)?;
+        let shown = conceal(&resume.document, &link.row.hidden).map_err(Problem::internal)?;
+        Ok(Self {
+            link,
+            owner,
+            shown,
+            offers_pdf: sharing::offers_pdf(&app.platform, &resume).await?,
+        })
     }
 }
 
 impl Visit {
     fn answer(&self, body: impl IntoResponse) -> Response {
-        ([(ROBOTS, if self.link.indexable { "all" } else { "noindex, nofollow" })], body)
+        ([(ROBOTS, if self.link.row.indexable { "all" } else { "noindex, nofollow" })], body)
             .into_response()
     }
 }
@@ -85,8 +91,9 @@ pub struct SharedResumePage<'a> {
         (status = NOT_FOUND, description = "There is no such link, or it was revoked"),
     ))]
 pub async fn view_shared_resume(State(app): State<App>, visit: Visit) -> Result<Response, Problem> {
-    let Visit { link, shown, offers_pdf } = &visit;
-    let rendered = app.shared_renders.get(shown, Output::Pages { known: Vec::new() }).await?;
+    let Visit { link, owner, shown, offers_pdf } = &visit;
+    let rendered =
+        app.shared_renders.get(owner, shown, Output::Pages { known: Vec::new() }).await?;
     links::count_view(&app.platform.db, link).await;
     let pages = rendered.pages.iter().map(|page| SharedResumePage {
         width: page.width,
@@ -97,7 +104,7 @@ pub async fn view_shared_resume(State(app): State<App>, visit: Visit) -> Result<
         name: &shown.basics.name,
         language: shown.language,
         rtl: shown.language.is_rtl(),
-        indexable: link.indexable,
+        indexable: link.row.indexable,
         offers_pdf: *offers_pdf,
         pages: pages.collect(),
         text: outline::of(shown),
@@ -122,9 +129,9 @@ pub async fn download_shared_resume(
         let detail = "The owner has not exported this resume as it now stands.";
         return Err(Problem::new(StatusCode::FORBIDDEN, "pdf-not-offered", detail));
     }
-    let rendered = app.shared_renders.get(&visit.shown, Output::Pdf).await?;
+    let rendered = app.shared_renders.get(&visit.owner, &visit.shown, Output::Pdf).await?;
     let name = Format::Pdf.file_name(&visit.shown);
-    Ok(visit.answer(attachment(Format::Pdf, &name, rendered.pdf.clone())))
+    Ok(visit.answer(attachment(Format::Pdf, &name, rendered.pdf)))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -160,8 +167,8 @@ pub async fn unlock_shared_resume(
     Ok(Json(SharedResumeKey { key: link.access_key }))
 }
 
-async fn find_link(app: &App, token: &str) -> Result<(Link, UserId), Problem> {
-    links::find(&app.platform.db, token).await?.ok_or_else(no_link)
+async fn find_link(app: &App, token: &str) -> Result<(Link, Owner), Problem> {
+    links::find(&app.vault, token).await?.ok_or_else(no_link)
 }
 
 fn no_link() -> Problem {

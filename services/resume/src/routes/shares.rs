@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use axum::extract::State;
 use axum::http::StatusCode;
 use chrono::{DateTime, Utc};
-use contracts::Caller;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -13,8 +12,9 @@ use web::{Json, Path, Problem};
 
 use super::resumes::find;
 use crate::App;
+use crate::owner::Owner;
 use crate::saving::Edit;
-use crate::sharing::links::{self, Link, MAX_LINKS};
+use crate::sharing::links::{self, Link, MAX_LINKS, Row};
 use crate::sharing::{self, Detail, password};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -39,13 +39,13 @@ pub struct ResumeShare {
 }
 
 impl ResumeShare {
-    fn of(app: &App, link: Link) -> Self {
-        let Link { token, indexable, views, created_at, .. } = link;
+    pub fn of(app: &App, link: Link) -> Self {
+        let Link { token, row: Row { indexable, views, created_at, .. }, .. } = link;
         // The gateway marks every page under /r/ as not to be indexed.
         let folder = if indexable { "p" } else { "r" };
         let url =
             format!("{}/{folder}/{token}", app.platform.public_url.as_str().trim_end_matches('/'));
-        let (has_password, hidden) = (link.password_hash.is_some(), link.hidden.0);
+        let (has_password, hidden) = (link.row.password_hash.is_some(), link.row.hidden.0);
         Self { token, url, has_password, hidden, indexable, views, created_at }
     }
 }
@@ -69,10 +69,10 @@ pub struct ResumeShares {
     ))]
 pub async fn list_shares(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<Json<ResumeShares>, Problem> {
-    let resume = find(&app, owner, id).await?;
+    let resume = find(&app, &owner, id).await?;
     let links = links::list(&app.platform.db, &resume).await?;
     let items = links.into_iter().map(|link| ResumeShare::of(&app, link)).collect();
     let offers_pdf = sharing::offers_pdf(&app.platform, &resume).await?;
@@ -91,7 +91,7 @@ pub async fn list_shares(
     ))]
 pub async fn share_resume(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     Json(new): Json<NewResumeShare>,
 ) -> Result<(StatusCode, Json<ResumeShare>), Problem> {
@@ -100,7 +100,7 @@ pub async fn share_resume(
         None => None,
     };
     let (hidden, indexable) = (Vec::from_iter(new.hidden), new.indexable && hash.is_none());
-    let mut edit = Edit::begin(&app.platform.db, owner, id).await?;
+    let mut edit = Edit::begin(&app.platform.db, &owner, id).await?;
     let link = links::insert(&mut edit.tx, &edit.current, &hidden, indexable, hash)
         .await?
         .ok_or_else(|| {
@@ -120,9 +120,9 @@ pub async fn share_resume(
     ))]
 pub async fn revoke_share(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path((id, token)): Path<(Uuid, String)>,
 ) -> Result<StatusCode, Problem> {
-    let deleted = links::delete(&app.platform.db, &find(&app, owner, id).await?, &token).await?;
+    let deleted = links::delete(&app.platform.db, &find(&app, &owner, id).await?, &token).await?;
     deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Problem::not_found("link"))
 }

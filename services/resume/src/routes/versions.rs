@@ -1,6 +1,5 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use contracts::Caller;
 use differences::Change;
 use document::Document;
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use web::{Json, Page, Path, Problem};
 use super::resumes::{IfMatch, find};
 use crate::App;
 use crate::history::{self, MAX_NAMED, Reason, Version};
+use crate::owner::Owner;
 use crate::saving::Edit;
 use crate::store::Resume;
 
@@ -27,10 +27,10 @@ const MAX_NAME_CHARS: usize = 100;
     ))]
 pub async fn list_versions(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
 ) -> Result<Json<Page<Version>>, Problem> {
-    let resume = find(&app, owner, id).await?;
+    let resume = find(&app, &owner, id).await?;
     Ok(Json(Page::whole(history::list(&app.platform.db, &resume).await?)))
 }
 
@@ -51,7 +51,7 @@ pub struct NewResumeVersion {
     ))]
 pub async fn name_version(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path(id): Path<Uuid>,
     Json(NewResumeVersion { name }): Json<NewResumeVersion>,
 ) -> Result<(StatusCode, Json<Version>), Problem> {
@@ -59,7 +59,7 @@ pub async fn name_version(
         let detail = format!("A version's name has 1 to {MAX_NAME_CHARS} characters.");
         return Err(Problem::unprocessable("invalid-request", detail));
     }
-    let mut edit = Edit::begin(&app.platform.db, owner, id).await?;
+    let mut edit = Edit::begin(&app.platform.db, &owner, id).await?;
     let version =
         history::keep_named(&mut edit.tx, &edit.current, name.trim()).await?.ok_or_else(|| {
             let detail =
@@ -88,10 +88,10 @@ pub struct ResumeVersionContent {
     ))]
 pub async fn get_version(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path((id, version_id)): Path<(Uuid, Uuid)>,
 ) -> Result<Json<ResumeVersionContent>, Problem> {
-    let resume = find(&app, owner, id).await?;
+    let resume = find(&app, &owner, id).await?;
     let document =
         history::document(&app.platform.db, &resume, version_id).await?.ok_or_else(no_version)?;
     let changes = differences::changes(&document, &resume.document).map_err(Problem::internal)?;
@@ -110,11 +110,11 @@ pub async fn get_version(
     ))]
 pub async fn restore_version(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path((id, version_id)): Path<(Uuid, Uuid)>,
     IfMatch(versions): IfMatch,
 ) -> Result<Resume, Problem> {
-    let mut edit = Edit::begin(&app.platform.db, owner, id).await?;
+    let mut edit = Edit::begin(&app.platform.db, &owner, id).await?;
     let document = history::document(&mut *edit.tx, &edit.current, version_id)
         .await?
         .ok_or_else(no_version)?;
@@ -130,11 +130,11 @@ pub async fn restore_version(
     ))]
 pub async fn delete_version(
     State(app): State<App>,
-    Caller(owner): Caller,
+    owner: Owner,
     Path((id, version_id)): Path<(Uuid, Uuid)>,
 ) -> Result<StatusCode, Problem> {
     let deleted =
-        history::delete(&app.platform.db, &find(&app, owner, id).await?, version_id).await?;
+        history::delete(&app.platform.db, &find(&app, &owner, id).await?, version_id).await?;
     deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(no_version)
 }
 

@@ -1,26 +1,57 @@
 //! The `resume_shares` table. Every visit reads it, so a revoked link stops at once.
+//!
+//! A link is found by the hash of its token, so a copy of the table opens none.
 
+use aws_lc_rs::digest::{SHA256, digest};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use chrono::{DateTime, Utc};
 use contracts::UserId;
+use crypto::Vault;
 use sqlx::types::Json;
 use sqlx::{PgConnection, PgPool};
 use uuid::Uuid;
 
 use super::Detail;
+use crate::owner::Owner;
 use crate::store::Resume;
 
 pub const MAX_LINKS: i64 = 20;
+const SECRETS: &str = "link";
 
 pub struct Link {
     pub token: String,
+    /// What the right password is exchanged for.
+    pub access_key: String,
+    pub row: Row,
+}
+
+pub struct Row {
+    pub token_hash: Vec<u8>,
     pub resume_id: Uuid,
     pub hidden: Json<Vec<Detail>>,
     pub indexable: bool,
     pub password_hash: Option<String>,
-    pub access_key: String,
+    secrets: Vec<u8>,
     pub views: i64,
     pub created_at: DateTime<Utc>,
+}
+
+/// A checked query for whole [`Row`]s, with these words before and after the list of columns.
+macro_rules! query_rows {
+    ($before:literal, $after:literal $(, $argument:expr)* $(,)?) => {
+        sqlx::query_as!(
+            Row,
+            $before + r#" token_hash, resume_id, hidden AS "hidden: _", indexable, password_hash, secrets, views, created_at "# + $after
+            $(, $argument)*
+        )
+    };
+}
+
+impl Row {
+    fn open(self, owner: &Owner) -> sqlx::Result<Link> {
+        let (token, access_key) = owner.open(SECRETS, self.resume_id, &self.secrets)?;
+        Ok(Link { token, access_key, row: self })
+    }
 }
 
 /// `None` if the resume has all the links that it may.
@@ -31,56 +62,53 @@ pub async fn insert(
     indexable: bool,
     password_hash: Option<String>,
 ) -> sqlx::Result<Option<Link>> {
-    sqlx::query_as!(
-        Link,
-        r#"INSERT INTO resume_shares (token, resume_id, hidden, indexable, password_hash, access_key)
-           SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM resume_shares WHERE resume_id = $2) < $7
-           RETURNING token, resume_id, hidden AS "hidden: _", indexable, password_hash, access_key, views, created_at"#,
-        secret(),
+    let (token, hidden) = (secret(), serde_json::to_value(hidden).map_err(sqlx::Error::decode)?);
+    let row = query_rows!(
+        "INSERT INTO resume_shares (token_hash, resume_id, hidden, indexable, password_hash, secrets)
+         SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM resume_shares WHERE resume_id = $2) < $7 RETURNING",
+        "",
+        hash(&token),
         resume.id,
-        Json(hidden) as _,
+        hidden,
         indexable,
         password_hash,
-        secret(),
+        resume.owner.seal(SECRETS, resume.id, &(&token, secret()))?,
         MAX_LINKS,
-    )
-    .fetch_optional(tx)
-    .await
+    );
+    row.fetch_optional(tx).await?.map(|row| row.open(&resume.owner)).transpose()
 }
 
 fn secret() -> String {
     BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 18]>())
 }
 
+fn hash(token: &str) -> Vec<u8> {
+    digest(&SHA256, token.as_bytes()).as_ref().to_vec()
+}
+
 pub async fn list(db: &PgPool, resume: &Resume) -> sqlx::Result<Vec<Link>> {
-    sqlx::query_as!(
-        Link,
-        r#"SELECT token, resume_id, hidden AS "hidden: _", indexable, password_hash, access_key, views, created_at
-           FROM resume_shares WHERE resume_id = $1 ORDER BY created_at DESC"#,
-        resume.id,
-    )
-    .fetch_all(db)
-    .await
+    let rows = query_rows!(
+        "SELECT",
+        "FROM resume_shares WHERE resume_id = $1 ORDER BY created_at DESC",
+        resume.id
+    );
+    rows.try_map(|row| row.open(&resume.owner)).fetch_all(db).await
 }
 
 /// The link, and whose it is.
-pub async fn find(db: &PgPool, token: &str) -> sqlx::Result<Option<(Link, UserId)>> {
-    let link = sqlx::query_as!(
-        Link,
-        r#"SELECT token, resume_id, hidden AS "hidden: _", indexable, password_hash, access_key, views, created_at
-           FROM resume_shares WHERE token = $1"#,
-        token,
-    );
-    let Some(link) = link.fetch_optional(db).await? else { return Ok(None) };
-    let owner = sqlx::query_scalar!("SELECT user_id FROM resumes WHERE id = $1", link.resume_id);
-    Ok(owner.fetch_optional(db).await?.map(|owner| (link, UserId(owner))))
+pub async fn find(vault: &Vault, token: &str) -> sqlx::Result<Option<(Link, Owner)>> {
+    let row = query_rows!("SELECT", "FROM resume_shares WHERE token_hash = $1", hash(token));
+    let Some(row) = row.fetch_optional(vault.db()).await? else { return Ok(None) };
+    let user = sqlx::query_scalar!("SELECT user_id FROM resumes WHERE id = $1", row.resume_id);
+    let Some(user) = user.fetch_optional(vault.db()).await? else { return Ok(None) };
+    Owner::find(vault, UserId(user)).await?.map(|owner| Ok((row.open(&owner)?, owner))).transpose()
 }
 
 /// False if there was no such link.
 pub async fn delete(db: &PgPool, resume: &Resume, token: &str) -> sqlx::Result<bool> {
     let deleted = sqlx::query!(
-        "DELETE FROM resume_shares WHERE token = $1 AND resume_id = $2",
-        token,
+        "DELETE FROM resume_shares WHERE token_hash = $1 AND resume_id = $2",
+        hash(token),
         resume.id
     );
     Ok(deleted.execute(db).await?.rows_affected() == 1)
@@ -90,8 +118,8 @@ pub async fn delete(db: &PgPool, resume: &Resume, token: &str) -> sqlx::Result<b
 pub async fn count_view(db: &PgPool, link: &Link) {
     let counted = sqlx::query!(
         "UPDATE resume_shares SET views = views + 1
-         WHERE token = (SELECT token FROM resume_shares WHERE token = $1 FOR UPDATE SKIP LOCKED)",
-        link.token,
+         WHERE token_hash = (SELECT token_hash FROM resume_shares WHERE token_hash = $1 FOR UPDATE SKIP LOCKED)",
+        link.row.token_hash,
     );
     if let Err(error) = counted.execute(db).await {
         tracing::warn!("a view was not counted: {error}");

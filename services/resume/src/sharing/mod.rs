@@ -21,7 +21,7 @@ pub async fn record_export(tx: &mut PgConnection, resume: &Resume) -> Result<(),
         "INSERT INTO resume_exports (resume_id, content_hash) SELECT id, $2 FROM resumes WHERE id = $1 FOR KEY SHARE
          ON CONFLICT DO NOTHING",
         resume.id,
-        content_hash(&resume.document)?,
+        content_hash(resume)?,
     )
     .execute(tx)
     .await?;
@@ -33,7 +33,7 @@ pub async fn offers_pdf(platform: &Platform, resume: &Resume) -> Result<bool, Pr
     let exported = sqlx::query_scalar!(
         r#"SELECT EXISTS (SELECT FROM resume_exports WHERE resume_id = $1 AND content_hash = $2) AS "exported!""#,
         resume.id,
-        content_hash(&resume.document)?,
+        content_hash(resume)?,
     );
     Ok(!platform.sells || exported.fetch_one(&platform.db).await?)
 }

@@ -28,7 +28,7 @@ pub async fn hash(password: &str) -> Result<String, Problem> {
 }
 
 pub async fn check(db: &PgPool, link: &Link, password: &str) -> Result<(), Problem> {
-    let Some(hash) = &link.password_hash else { return Ok(()) };
+    let Some(hash) = &link.row.password_hash else { return Ok(()) };
     let hash = PasswordHash::new(hash).map_err(Problem::internal)?;
     take_guess(db, link).await?;
     if !compute(password, move |it| Ok(Argon2::default().verify_password(it, &hash).is_ok()))
@@ -38,8 +38,8 @@ pub async fn check(db: &PgPool, link: &Link, password: &str) -> Result<(), Probl
         return Err(Problem::new(StatusCode::FORBIDDEN, "wrong-link-password", detail));
     }
     sqlx::query!(
-        "UPDATE resume_shares SET guesses = greatest(guesses - 1, 0) WHERE token = $1",
-        link.token
+        "UPDATE resume_shares SET guesses = greatest(guesses - 1, 0) WHERE token_hash = $1",
+        link.row.token_hash
     )
     .execute(db)
     .await?;
@@ -52,8 +52,8 @@ async fn take_guess(db: &PgPool, link: &Link) -> Result<(), Problem> {
         "UPDATE resume_shares SET
              guesses = CASE WHEN guesses_until > now() THEN guesses + 1 ELSE 1 END,
              guesses_until = CASE WHEN guesses_until > now() THEN guesses_until ELSE now() + make_interval(secs => $2) END
-         WHERE token = $1 AND (guesses < $3 OR guesses_until <= now())",
-        link.token,
+         WHERE token_hash = $1 AND (guesses < $3 OR guesses_until <= now())",
+        link.row.token_hash,
         GUESS_PERIOD.as_secs_f64(),
         MAX_GUESSES,
     );

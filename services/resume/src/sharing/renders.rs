@@ -3,16 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use aws_lc_rs::digest::{SHA256, digest};
 use document::Document;
 use web::Problem;
 
+use crate::owner::Owner;
 use crate::render::{Job, Output, Pool, RenderError, Rendered};
 
 const MAX_BYTES: u64 = 64 << 20;
 const LIFETIME: Duration = Duration::from_secs(10 * 60);
 
-type Outcome = Result<Arc<Rendered>, Problem>;
+const PLACE: &str = "render";
+
+/// A render is sealed under its owner's key, and so is of no use once that is destroyed.
+type Outcome = Result<Arc<[u8]>, Problem>;
 
 /// Keyed by what is printed, so an edit needs no invalidation and no link gets another's details.
 #[derive(Clone)]
@@ -28,7 +31,12 @@ impl Renders {
     }
 
     /// Visitors who arrive together share one job, in the previews' part of the queue.
-    pub async fn get(&self, document: &Document, output: Output) -> Outcome {
+    pub async fn get(
+        &self,
+        owner: &Owner,
+        document: &Document,
+        output: Output,
+    ) -> Result<Rendered, Problem> {
         let asked = serde_json::to_vec(&(document, &output)).map_err(Problem::internal)?;
         let render = async {
             match self.pool.admit_preview()?.render(Job::new(document, output)?).await {
@@ -36,17 +44,17 @@ impl Renders {
                     Err(Problem::from(passing))
                 }
                 // A resume that is too much for a renderer is remembered too: it costs the most.
-                lasting => Ok(lasting.map(Arc::new).map_err(Problem::from)),
+                Err(lasting) => Ok(Err(Problem::from(lasting))),
+                Ok(rendered) => Ok(Ok(owner.key.seal_json(PLACE, &rendered)?.into())),
             }
         };
-        let key = digest(&SHA256, &asked).as_ref().to_vec();
-        self.outcomes.try_get_with(key, render).await.map_err(Arc::unwrap_or_clone)?
+        let key = owner.key.keyed_hash(PLACE, &asked);
+        let sealed =
+            self.outcomes.try_get_with(key, render).await.map_err(Arc::unwrap_or_clone)??;
+        Ok(owner.key.open_json(PLACE, &sealed)?)
     }
 }
 
 fn weight(outcome: &Outcome) -> u32 {
-    let pages = outcome.iter().flat_map(|rendered| &rendered.pages);
-    let svg: usize = pages.filter_map(|page| page.svg.as_ref()).map(String::len).sum();
-    let pdf = outcome.as_ref().map_or(0, |rendered| rendered.pdf.len());
-    u32::try_from(1024 + svg + pdf).unwrap_or(u32::MAX)
+    u32::try_from(1024 + outcome.as_ref().map_or(0, |sealed| sealed.len())).unwrap_or(u32::MAX)
 }

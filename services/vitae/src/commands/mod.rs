@@ -1,18 +1,26 @@
 //! The commands that are more than one call.
 
+pub mod account;
 pub mod audit;
+pub mod backup;
+pub mod doctor;
+pub mod keys;
 pub mod operator;
 pub mod recovery;
 pub mod serve;
 
-use std::{collections::HashMap, io::Write};
+use std::io::Write;
 
 use anyhow::Context;
 use contracts::Service;
+use crypto::Vault;
 use sqlx::PgPool;
-use url::Url;
 
-use crate::{settings::Settings, wiring};
+use crate::{
+    settings::Settings,
+    up::run_file,
+    wiring::{databases, schema},
+};
 
 /// Unlike `println!`, this does not panic when the reader has gone.
 pub fn print(text: String) -> std::io::Result<()> {
@@ -21,22 +29,15 @@ pub fn print(text: String) -> std::io::Result<()> {
 
 /// A service's database: by the settings, else that of the `vitae up` running in the data directory.
 pub async fn open_database(settings: &Settings, service: Service) -> anyhow::Result<PgPool> {
-    #[derive(serde::Deserialize)]
-    struct RunFile {
-        databases: HashMap<String, Url>,
-    }
+    let mut settings = settings.clone();
+    run_file::find_servers(&mut settings)?;
+    let db = databases::connect(&settings.database_url(service)?, 2).await?;
+    schema::require_current(service, &db).await?;
+    Ok(db)
+}
 
-    if settings.postgres_url.is_some() {
-        return wiring::connect(&settings.database_url(service)?, 2).await;
-    }
-    let path = settings.data_dir.join("run.json");
-    let text = std::fs::read(&path).with_context(|| {
-        format!("cannot read {}: start `vitae up` there, or set --postgres-url", path.display())
-    })?;
-    let run: RunFile = serde_json::from_slice(&text)?;
-    wiring::connect(
-        run.databases.get(service.name()).with_context(|| format!("{service} has no database"))?,
-        2,
-    )
-    .await
+pub async fn open_vault(settings: &Settings, service: Service) -> anyhow::Result<Vault> {
+    let vault =
+        Vault::open(&open_database(settings, service).await?, &settings.master_key().await).await;
+    vault.with_context(|| format!("cannot open the {service} service's keys"))
 }

@@ -1,4 +1,5 @@
 use contracts::Service;
+use vitae_user::commands;
 
 use crate::settings::Settings;
 
@@ -19,16 +20,11 @@ enum Action {
 }
 
 pub async fn run(Arguments { action, phone, settings }: Arguments) -> anyhow::Result<()> {
-    let (db, master) =
-        (super::open_database(&settings, Service::User).await?, settings.master_key().await);
-    let user =
-        vitae_user::set_operator(&db, &master, &settings.user, &phone, action == Action::Grant)
-            .await?;
-    match action {
-        Action::Grant => println!("User {user} is an operator from their next sign-in."),
-        Action::Revoke => println!(
-            "User {user} is no longer an operator, once their sign-in ends within 15 minutes."
-        ),
-    }
-    Ok(())
+    let vault = super::open_vault(&settings, Service::User).await?;
+    let user = commands::find(&vault, &settings.user, &phone).await?;
+    commands::set_operator(&vault, user, action == Action::Grant).await?;
+    Ok(super::print(match action {
+        Action::Grant => format!("User {user} is an operator from their next sign-in."),
+        Action::Revoke => format!("User {user} is no longer an operator, and is signed out."),
+    })?)
 }

@@ -1,9 +1,10 @@
 //! Every setting. Each service declares its own; those of the machinery around them are here.
 
+mod servers;
 pub mod sources;
 mod tuning;
 
-use std::{net::IpAddr, path::PathBuf, str::FromStr};
+use std::{net::IpAddr, path::PathBuf, str::FromStr, time::Duration};
 
 use anyhow::Context;
 use clap::{ArgAction, builder::BoolishValueParser};
@@ -33,6 +34,14 @@ pub struct Settings {
     /// Where browsers and providers reach Vitae; the address it listens on if unset.
     #[arg(long, env = "VITAE_PUBLIC_URL")]
     pub public_url: Option<Url>,
+
+    /// Serve HTTPS with this certificate chain, in PEM. A renewed one is picked up within seconds.
+    #[arg(long, env = "VITAE_TLS_CERT_FILE")]
+    pub tls_cert_file: Option<PathBuf>,
+
+    /// That certificate's private key, in PEM.
+    #[arg(long, env = "VITAE_TLS_KEY_FILE")]
+    pub tls_key_file: Option<PathBuf>,
 
     /// Use stand-ins for every provider. Anyone can then "pay" and read every SMS.
     #[arg(long, env = "VITAE_SANDBOX", value_parser = BoolishValueParser::new())]
@@ -71,6 +80,12 @@ pub struct Settings {
     #[arg(long, env = "VITAE_KMS_KEY_ID")]
     pub kms_key_id: Option<String>,
 
+    /// Rotate the keys when they are this old, and destroy the replaced ones an hour later.
+    #[arg(long, env = "VITAE_KEY_ROTATION", value_parser = humantime::parse_duration)]
+    pub key_rotation: Option<Duration>,
+
+    #[command(flatten, next_help_heading = "TLS and credentials for Redis and Kafka")]
+    pub access: servers::Access,
     #[command(flatten, next_help_heading = "Gateway")]
     pub gateway: vitae_gateway::Settings,
     #[command(flatten, next_help_heading = "Accounts and SMS")]
@@ -102,6 +117,16 @@ impl Settings {
         let mut url = self.postgres_url.clone().context("set VITAE_POSTGRES_URL")?;
         url.set_path(&format!("vitae_{service}"));
         Ok(url)
+    }
+
+    /// The addresses of the payment and SMS providers that are set up.
+    pub fn providers(&self) -> Vec<&Url> {
+        [self.payment.providers(), self.user.sms.providers()].concat()
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.tls_cert_file.is_some()
+            || self.public_url.as_ref().is_some_and(|url| url.scheme() == "https")
     }
 
     pub fn peer_urls(&self, service: Service) -> Vec<Url> {

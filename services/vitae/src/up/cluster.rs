@@ -34,7 +34,7 @@ pub async fn start(
     drop(listener);
 
     let starts = places.iter().map(async |&(service, address)| {
-        Server::start(directory, recipe(directory, service, address, &variables)?).await
+        Server::start(directory, recipe(directory, settings, service, address, &variables)?).await
     });
     try_join_all(starts).await
 }
@@ -64,12 +64,14 @@ fn chosen_here(
         None => files::stored_secret(&directory.path().join("cluster.secret"))?,
     };
     let text = |url: &Option<Url>| url.as_ref().map(|url| url.as_str().into());
-    let chosen: [(&str, Option<OsString>); 7] = [
+    let chosen: [(&str, Option<OsString>); 9] = [
         ("VITAE_DATA_DIR", Some(directory.path().into())),
         ("VITAE_PUBLIC_URL", text(&settings.public_url)),
         ("VITAE_POSTGRES_URL", text(&settings.postgres_url)),
         ("VITAE_REDIS_URL", text(&settings.redis_url)),
         ("VITAE_KAFKA_BROKERS", settings.kafka_brokers.as_ref().map(Into::into)),
+        ("VITAE_KAFKA_USERNAME", settings.access.kafka_username.as_ref().map(Into::into)),
+        ("VITAE_KAFKA_PASSWORD", settings.access.kafka_password.as_ref().map(Into::into)),
         ("VITAE_PEERS", Some(peers.join(",").into())),
         ("VITAE_CLUSTER_SECRET", Some(secret.into())),
     ];
@@ -78,14 +80,20 @@ fn chosen_here(
 
 fn recipe(
     directory: &Directory,
+    settings: &Settings,
     service: Service,
     address: SocketAddr,
     variables: &Variables,
 ) -> Result<Recipe> {
+    let probe = if service == Service::Gateway && settings.tls_cert_file.is_some() {
+        Probe::tls(super::reachable(address))
+    } else {
+        Probe::http(super::reachable(address), "/readyz")
+    };
     let mut recipe = Recipe::new(directory, service.name(), std::env::current_exe()?)?
         .args(["serve", service.name()])
         .args(["--host", &address.ip().to_string(), "--port", &address.port().to_string()])
-        .ready_when(Probe::http(super::reachable(address), "/readyz"));
+        .ready_when(probe);
     for (name, value) in variables {
         recipe = recipe.env(name, value);
     }

@@ -2,7 +2,7 @@
 
 mod cluster;
 mod private_servers;
-mod run_file;
+pub mod run_file;
 mod supervise;
 
 use std::ffi::OsString;
@@ -16,7 +16,7 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::settings::Settings;
-use crate::wiring::{self, Running};
+use crate::wiring::{self, Running, databases, keys, sandbox, tls::Tls};
 use run_file::RunFile;
 
 pub struct Up {
@@ -65,10 +65,13 @@ pub async fn run(up: Up) -> Result<()> {
 }
 
 async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
+    sandbox::refuse_real_keys(&settings)?;
+    let scheme = if Tls::load(&settings)?.is_some() { "https" } else { "http" };
     // Before the port: the gateway of a killed run may still hold it, and locking ends that run.
     let directory = Directory::lock(&settings.data_dir).await?;
     RunFile::remove(&directory);
     settings.data_dir = directory.path().to_owned();
+    sandbox::keep_directory_apart(&settings)?;
 
     let wanted = SocketAddr::new(settings.host, settings.port);
     let listener = TcpListener::bind(wanted).await.with_context(|| {
@@ -76,11 +79,13 @@ async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
     })?;
     let address = reachable(listener.local_addr()?);
     settings.port = address.port();
-    let url = format!("http://{address}");
+    let url = format!("{scheme}://{address}");
     settings.public_url.get_or_insert(url.parse()?);
 
     let private_servers = private_servers::start(&directory, &mut settings, cluster).await?;
-    wiring::migrate(&settings, &settings.services()).await?;
+    databases::migrate(&settings).await?;
+    sandbox::mark_directory(&settings)?;
+    open_keys(&settings).await?;
 
     let (in_process, services) = if cluster {
         (None, cluster::start(&directory, &settings, environment, listener).await?)
@@ -90,6 +95,19 @@ async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
     let children = services.iter().chain(&private_servers);
     let run_file = RunFile::create(&directory, url, &settings, children)?;
     Ok(Stack { run_file, in_process, services, private_servers, _directory: directory })
+}
+
+/// Before any service starts, so that one message tells of a wrong master key or of a wait for KMS.
+async fn open_keys(settings: &Settings) -> Result<()> {
+    let master = settings.master_key().await;
+    for service in keys::KEYED {
+        let db = databases::connect(&settings.database_url(service)?, 2).await?;
+        keys::open_patiently(&db, &master)
+            .await
+            .with_context(|| format!("cannot open the {service} service's keys"))?;
+        db.close().await;
+    }
+    Ok(())
 }
 
 /// Where this host reaches a listener; one on every interface is reached by loopback.

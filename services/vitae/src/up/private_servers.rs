@@ -1,4 +1,5 @@
 use anyhow::Result;
+use futures_util::future::OptionFuture;
 use servers::postgres::Durability;
 use servers::{Directory, Server, kafka, postgres, redis};
 
@@ -10,29 +11,32 @@ pub async fn start(
     settings: &mut Settings,
     cluster: bool,
 ) -> Result<Vec<Server>> {
-    let wants_kafka = cluster && settings.kafka_brokers.is_none();
-    let (redis, kafka, postgres) = tokio::try_join!(
-        start_if(settings.redis_url.is_none(), &mut settings.redis_url, redis::start(directory)),
-        start_if(wants_kafka, &mut settings.kafka_brokers, kafka::start(directory)),
-        start_if(
-            settings.postgres_url.is_none(),
-            &mut settings.postgres_url,
-            postgres::start(directory, Durability::Durable)
-        ),
+    let (postgres, redis, kafka) = tokio::try_join!(
+        start_if(settings.postgres_url.is_none(), postgres::start(directory, Durability::Durable)),
+        start_if(settings.redis_url.is_none(), redis::start(directory)),
+        start_if(cluster && settings.kafka_brokers.is_none(), kafka::start(directory)),
     )?;
-    Ok([postgres, redis, kafka].into_iter().flatten().collect())
+    let mut started = Vec::new();
+    for (server, setting) in
+        [(postgres, &mut settings.postgres_url), (redis, &mut settings.redis_url)]
+    {
+        if let Some((server, url)) = server {
+            *setting = Some(url);
+            started.push(server);
+        }
+    }
+    if let Some((server, kafka::Access { broker, password })) = kafka {
+        settings.kafka_brokers = Some(broker);
+        settings.access.kafka_username = Some(kafka::USERNAME.to_owned());
+        settings.access.kafka_password = Some(password);
+        started.push(server);
+    }
+    for server in &started {
+        tracing::info!(pid = server.pid(), "started a private {}", server.name());
+    }
+    Ok(started)
 }
 
-async fn start_if<Address>(
-    wanted: bool,
-    setting: &mut Option<Address>,
-    start: impl Future<Output = Result<(Server, Address)>>,
-) -> Result<Option<Server>> {
-    if !wanted {
-        return Ok(None);
-    }
-    let (server, address) = start.await?;
-    tracing::info!(pid = server.pid(), "started a private {}", server.name());
-    *setting = Some(address);
-    Ok(Some(server))
+async fn start_if<T>(wanted: bool, start: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+    OptionFuture::from(wanted.then_some(start)).await.transpose()
 }

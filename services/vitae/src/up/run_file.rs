@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
-use serde::Serialize;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 use servers::{Directory, Server};
 use url::Url;
 
@@ -20,19 +20,43 @@ pub struct RunFile {
     content: Mutex<Content>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Content {
     url: String,
     redis_url: Option<Url>,
     kafka_brokers: Option<String>,
-    databases: BTreeMap<&'static str, Url>,
+    kafka_username: Option<String>,
+    kafka_password: Option<String>,
+    databases: BTreeMap<String, Url>,
     processes: Vec<Process>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Process {
     name: String,
     pid: u32,
+}
+
+/// For a command: unless the settings name a PostgreSQL server, the servers are those of the
+/// `vitae up` that is running in the data directory.
+pub fn find_servers(settings: &mut Settings) -> Result<()> {
+    if settings.postgres_url.is_some() {
+        return Ok(());
+    }
+    let path = settings.data_dir.join(NAME);
+    let text = fs::read(&path).with_context(|| {
+        format!("cannot read {}: start `vitae up` there, or set --postgres-url", path.display())
+    })?;
+    let mut run: Content = serde_json::from_slice(&text)?;
+    settings.postgres_url = run.databases.remove("user");
+    settings.redis_url = settings.redis_url.take().or(run.redis_url);
+    settings.public_url.get_or_insert(run.url.parse()?);
+    if settings.kafka_brokers.is_none() {
+        settings.kafka_brokers = run.kafka_brokers;
+        (settings.access.kafka_username, settings.access.kafka_password) =
+            (run.kafka_username, run.kafka_password);
+    }
+    Ok(())
 }
 
 impl RunFile {
@@ -49,7 +73,7 @@ impl RunFile {
     ) -> Result<Self> {
         let mut databases = BTreeMap::new();
         for service in settings.services().into_iter().filter(|service| service.has_database()) {
-            databases.insert(service.name(), settings.database_url(service)?);
+            databases.insert(service.to_string(), settings.database_url(service)?);
         }
         let mut processes = vec![Process { name: "vitae".into(), pid: std::process::id() }];
         processes
@@ -58,6 +82,8 @@ impl RunFile {
             url,
             redis_url: settings.redis_url.clone(),
             kafka_brokers: settings.kafka_brokers.clone(),
+            kafka_username: settings.access.kafka_username.clone(),
+            kafka_password: settings.access.kafka_password.clone(),
             databases,
             processes,
         };

@@ -5,11 +5,12 @@ use std::time::Duration;
 use anyhow::Context;
 use contracts::{Platform, Service};
 use sqlx::{
-    AssertSqlSafe, ConnectOptions, Connection, PgPool,
+    AssertSqlSafe, ConnectOptions, Connection, PgConnection, PgExecutor, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 use url::Url;
 
+use super::schema;
 use crate::settings::Settings;
 
 /// No request waits longer for a connection or a row lock, and no stalled process holds one longer.
@@ -29,31 +30,65 @@ pub async fn connect(url: &Url, connections: u32) -> anyhow::Result<PgPool> {
         .connect_lazy_with(options))
 }
 
-pub async fn migrate(settings: &Settings, services: &[Service]) -> anyhow::Result<()> {
-    let server_url = settings.postgres_url.as_ref().context("set VITAE_POSTGRES_URL")?;
-    let options = PgConnectOptions::from_url(server_url)?;
+/// A connection for work on whole databases, which no other migration or restore runs beside.
+pub async fn lock_server(settings: &Settings) -> anyhow::Result<PgConnection> {
+    let mut server = connect_to_server(settings).await?;
+    sqlx::query("SELECT pg_advisory_lock($1)").bind(MIGRATION_LOCK).execute(&mut server).await?;
+    Ok(server)
+}
+
+pub async fn connect_to_server(settings: &Settings) -> anyhow::Result<PgConnection> {
+    let url = settings.postgres_url.as_ref().context("set VITAE_POSTGRES_URL")?;
+    let options = PgConnectOptions::from_url(url)?;
     let options =
         if options.get_database().is_some() { options } else { options.database("postgres") };
-    let mut server = options.connect().await.with_context(|| unreachable(server_url))?;
-    sqlx::query("SELECT pg_advisory_lock($1)").bind(MIGRATION_LOCK).execute(&mut server).await?;
-    let existing: Vec<String> =
-        sqlx::query_scalar("SELECT datname::text FROM pg_database").fetch_all(&mut server).await?;
-    for &service in services.iter().filter(|service| service.has_database()) {
+    options.connect().await.with_context(|| unreachable(url))
+}
+
+/// The services that have a database on this server.
+pub async fn existing(server: impl PgExecutor<'_>) -> sqlx::Result<Vec<Service>> {
+    let names: Vec<String> =
+        sqlx::query_scalar("SELECT datname::text FROM pg_database").fetch_all(server).await?;
+    Ok(Service::ALL
+        .iter()
+        .copied()
+        .filter(|service| names.contains(&format!("vitae_{service}")))
+        .collect())
+}
+
+pub async fn migrate(settings: &Settings) -> anyhow::Result<()> {
+    let mut server = lock_server(settings).await?;
+    let existing = existing(&mut server).await?;
+    super::sandbox::keep_databases_apart(settings, &existing)?;
+    let open = async |service| {
+        anyhow::Ok(PgPool::connect(settings.database_url(service)?.as_str()).await?)
+    };
+    // All are looked at before any is changed.
+    for &service in &existing {
+        let db = open(service).await?;
+        schema::compare(service, &db).await?;
+        db.close().await;
+    }
+    for service in settings.services().into_iter().filter(|service| service.has_database()) {
         let name = format!("vitae_{service}");
-        if !existing.contains(&name) {
+        if !existing.contains(&service) {
             let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")));
             create
                 .execute(&mut server)
                 .await
                 .with_context(|| format!("cannot create the database {name}"))?;
         }
-        let db = PgPool::connect(settings.database_url(service)?.as_str()).await?;
-        super::services::migrate(service, &db)
+        let db = open(service).await?;
+        schema::bring_up_to_date(service, &db)
             .await
             .with_context(|| format!("cannot migrate {name}"))?;
         db.close().await;
     }
     Ok(server.close().await?)
+}
+
+pub fn quoted(identifier: &str) -> String {
+    format!("\"{}\"", identifier.replace('"', "\"\""))
 }
 
 fn unreachable(url: &Url) -> String {

@@ -1,14 +1,13 @@
 //! How events travel: through Kafka if it is set, else straight into the inboxes of this process.
 
 use contracts::Platform;
-use messaging::kafka::Kafka;
 
 use crate::settings::Settings;
 
 pub fn start(settings: &Settings, here: &[Platform]) -> anyhow::Result<()> {
     let publishers = here.iter().filter(|platform| platform.service.publishes());
     let subscribers = here.iter().filter(|platform| !platform.service.subscriptions().is_empty());
-    let Some(brokers) = &settings.kafka_brokers else {
+    let Some(kafka) = settings.kafka()? else {
         let inboxes: Vec<_> = subscribers.map(|platform| platform.inbox.clone()).collect();
         anyhow::ensure!(
             here.len() > 1 || inboxes.is_empty(),
@@ -20,7 +19,6 @@ pub fn start(settings: &Settings, here: &[Platform]) -> anyhow::Result<()> {
         return Ok(());
     };
     let topic = &settings.tuning.kafka_topic;
-    let kafka = Kafka::new(brokers, topic);
     publishers
         .for_each(|platform| platform.jobs.spawn(platform.outbox.clone().relay(kafka.clone())));
     for platform in subscribers {

@@ -39,7 +39,7 @@ pub fn expose(settings: &Settings, service: Service, router: Router) -> anyhow::
     Ok(router.layer(from_fn_with_state(secret(settings)?, web::require_cluster_secret)))
 }
 
-fn secret(settings: &Settings) -> anyhow::Result<HeaderValue> {
+pub fn secret(settings: &Settings) -> anyhow::Result<HeaderValue> {
     let secret =
         settings.cluster_secret.as_ref().filter(|secret| secret.len() >= MIN_SECRET_LENGTH);
     let mut value =

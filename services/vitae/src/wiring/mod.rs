@@ -1,17 +1,19 @@
 //! Runs some or all of the services in this process. Only this module knows which it is.
 
-mod databases;
+pub mod databases;
 mod events;
-mod links;
-mod sandbox;
+pub mod keys;
+pub mod links;
+pub mod sandbox;
+pub mod schema;
 mod server;
 mod services;
+pub mod tls;
 
 use std::net::Ipv4Addr;
 
 use anyhow::Context;
 use contracts::{Peers, Platform, Service};
-pub use databases::{connect, migrate};
 use locks::Locks;
 use messaging::{inbox::Inbox, outbox::Outbox};
 use server::Server;
@@ -55,6 +57,9 @@ pub async fn start(
         services::Shared { master_key: settings.master_key().await, settings, credentials };
     let settings = &shared.settings;
 
+    let tls = if here.contains(&Service::Gateway) { tls::Tls::load(settings)? } else { None };
+    tls.iter().for_each(|tls| jobs.spawn(tls.clone().keep_fresh()));
+
     let (mut platforms, mut servers, mut outermost) = (Vec::new(), Vec::new(), None);
     for &service in here.iter().filter(|service| service.has_database()) {
         let platform = platform(settings, service, &peers, &jobs).await?;
@@ -63,7 +68,7 @@ pub async fn start(
             .with_context(|| format!("cannot start {service}"))?;
         links::attach(&peers, service, &router)?;
         if let Some(listener) = sandbox_listener.take_if(|_| service == Service::Sandbox) {
-            servers.push(Server::start(listener, router.clone()));
+            servers.push(Server::start(listener, router.clone(), None));
         }
         if here.len() == 1 {
             outermost = Some(links::expose(settings, service, router)?);
@@ -72,7 +77,7 @@ pub async fn start(
     }
     events::start(settings, &platforms)?;
     let outermost = outermost.map_or_else(|| services::gateway(settings, peers, &jobs), Ok)?;
-    servers.push(Server::start(listener, outermost));
+    servers.push(Server::start(listener, outermost, tls));
     Ok(Running { servers, jobs })
 }
 
@@ -83,9 +88,11 @@ async fn platform(
     jobs: &Jobs,
 ) -> anyhow::Result<Platform> {
     let db =
-        connect(&settings.database_url(service)?, settings.tuning.database_connections).await?;
-    let redis =
-        cache::connect(settings.redis_url.as_ref().context("set VITAE_REDIS_URL")?.as_str())?;
+        databases::connect(&settings.database_url(service)?, settings.tuning.database_connections)
+            .await?;
+    sandbox::keep_databases_apart(settings, &databases::existing(&db).await?)?;
+    schema::require_current(service, &db).await?;
+    let redis = settings.redis()?;
     Ok(Platform {
         outbox: Outbox::new(db.clone()),
         inbox: Inbox::new(db.clone(), service.subscriptions(), settings.tuning.event_first_retry),

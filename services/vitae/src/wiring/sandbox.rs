@@ -1,17 +1,63 @@
 //! With `--sandbox`, each provider's address and keys are the sandbox's. Nothing else differs.
 
-use anyhow::Context;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
 use contracts::Service;
 use tokio::net::TcpListener;
+use url::Url;
 use vitae_sandbox::Credentials;
 
 use crate::settings::Settings;
 
-/// Real keys that are also set are replaced, so that a sandbox never moves real money.
+/// The file in a data directory that says `sandbox` or `real`.
+const MODE: &str = "mode";
+
+pub fn refuse_real_keys(settings: &Settings) -> anyhow::Result<()> {
+    ensure!(
+        !settings.sandbox || settings.providers().is_empty(),
+        "--sandbox does not mix with a real payment or SMS provider's settings: leave out one or the other"
+    );
+    Ok(())
+}
+
+/// Made-up payments must never meet real ones.
+pub fn keep_databases_apart(settings: &Settings, existing: &[Service]) -> anyhow::Result<()> {
+    let is_sandbox = (!existing.is_empty()).then(|| existing.contains(&Service::Sandbox));
+    keep_apart(settings, is_sandbox, "PostgreSQL server")
+}
+
+pub fn keep_directory_apart(settings: &Settings) -> anyhow::Result<()> {
+    keep_apart(settings, is_sandbox_directory(&settings.data_dir), "data directory")
+}
+
+/// `None` if it has not been used.
+pub fn is_sandbox_directory(data_dir: &Path) -> Option<bool> {
+    std::fs::read_to_string(data_dir.join(MODE)).ok().map(|mode| mode.trim() == "sandbox")
+}
+
+pub fn mark_directory(settings: &Settings) -> anyhow::Result<()> {
+    servers::files::replace_private(
+        &settings.data_dir.join(MODE),
+        if settings.sandbox { "sandbox" } else { "real" },
+    )
+}
+
+fn keep_apart(settings: &Settings, is_sandbox: Option<bool>, place: &str) -> anyhow::Result<()> {
+    let (holds, cure) =
+        if settings.sandbox { ("real", "leave out") } else { ("a sandbox's", "add") };
+    ensure!(
+        is_sandbox.is_none_or(|it| it == settings.sandbox),
+        "this {place} holds {holds} data: {cure} --sandbox, or use another {place}"
+    );
+    Ok(())
+}
+
 pub fn stand_in(
     settings: &mut Settings,
     own_socket: Option<&TcpListener>,
 ) -> anyhow::Result<Option<Credentials>> {
+    refuse_real_keys(settings)?;
     if !settings.sandbox {
         return Ok(None);
     }
@@ -22,8 +68,12 @@ pub fn stand_in(
             .pop()
             .context("VITAE_PEERS has no address for sandbox")?,
     };
+    stand_in_at(settings, base_url).map(Some)
+}
+
+pub fn stand_in_at(settings: &mut Settings, base_url: Url) -> anyhow::Result<Credentials> {
     let credentials = Credentials::load_or_create(&settings.data_dir.join("sandbox"), &base_url)?;
-    let Credentials { wechat, stripe, twilio, .. } = credentials.clone();
+    let Credentials { wechat, stripe, twilio, alibaba, .. } = credentials.clone();
     settings.payment = vitae_payment::Settings {
         wechat_mchid: Some(wechat.mchid),
         wechat_appid: Some(wechat.appid),
@@ -39,9 +89,16 @@ pub fn stand_in(
         stripe_webhook_secret: Some(stripe.webhook_secret.into()),
         stripe_base_url: base_url.clone(),
     };
-    settings.user.twilio_account_sid = Some(twilio.account_sid);
-    settings.user.twilio_auth_token = Some(twilio.auth_token.into());
-    settings.user.twilio_from = Some(twilio.from);
-    settings.user.twilio_base_url = base_url;
-    Ok(Some(credentials))
+    let sms = &mut settings.user.sms;
+    sms.twilio_account_sid = Some(twilio.account_sid);
+    sms.twilio_auth_token = Some(twilio.auth_token.into());
+    sms.twilio_from = Some(twilio.from);
+    sms.twilio_base_url = base_url.clone();
+    sms.alibaba_access_key_id = Some(alibaba.access_key_id);
+    sms.alibaba_access_key_secret = Some(alibaba.access_key_secret.into());
+    sms.alibaba_sign_name = Some(alibaba.sign_name);
+    sms.alibaba_code_template = Some(alibaba.code_template);
+    sms.alibaba_receipt_template = Some(alibaba.receipt_template);
+    sms.alibaba_base_url = base_url;
+    Ok(credentials)
 }

@@ -9,7 +9,7 @@ use axum::{
 };
 use contracts::{PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service};
 use crypto::MasterKey;
-use sqlx::PgPool;
+use sqlx::migrate::Migrator;
 use utoipa::openapi::OpenApi;
 use web::{Jobs, Json, Problem};
 
@@ -21,17 +21,17 @@ pub struct Shared {
     pub credentials: Option<vitae_sandbox::Credentials>,
 }
 
-pub async fn migrate(service: Service, db: &PgPool) -> anyhow::Result<()> {
+pub fn migrators(service: Service) -> Vec<Migrator> {
     match service {
-        Service::User => vitae_user::migrate(db).await,
-        Service::Wallet => vitae_wallet::migrate(db).await,
-        Service::Order => vitae_order::migrate(db).await,
-        Service::Payment => vitae_payment::migrate(db).await,
-        Service::Entitlement => vitae_entitlement::migrate(db).await,
-        Service::Resume => vitae_resume::migrate(db).await,
-        Service::Sandbox => vitae_sandbox::migrate(db).await,
-        Service::Audit => vitae_audit::migrate(db).await,
-        Service::Gateway => Ok(()),
+        Service::User => vitae_user::migrators(),
+        Service::Wallet => vitae_wallet::migrators(),
+        Service::Order => vitae_order::migrators(),
+        Service::Payment => vitae_payment::migrators(),
+        Service::Entitlement => vitae_entitlement::migrators(),
+        Service::Resume => vitae_resume::migrators(),
+        Service::Sandbox => vitae_sandbox::migrators(),
+        Service::Audit => vitae_audit::migrators(),
+        Service::Gateway => Vec::new(),
     }
 }
 
@@ -55,16 +55,22 @@ pub async fn start(
     platform: &Platform,
 ) -> anyhow::Result<Router> {
     let own = platform.clone();
+    let vault = super::keys::start(settings, master_key, platform);
     let router = match platform.service {
-        Service::User => vitae_user::start(own, settings.user.clone(), master_key).await?,
+        Service::User => vitae_user::start(own, settings.user.clone(), vault.await?).await?,
         Service::Wallet => vitae_wallet::start(own),
         Service::Order => {
-            vitae_order::start(own, settings.order.clone(), master_key, settings.payment.methods())
-                .await?
+            vitae_order::start(
+                own,
+                settings.order.clone(),
+                vault.await?,
+                settings.payment.methods(),
+            )
+            .await?
         }
         Service::Payment => vitae_payment::start(own, settings.payment.clone()).await?,
         Service::Entitlement => vitae_entitlement::start(own, settings.entitlement),
-        Service::Resume => vitae_resume::start(own, settings.resume.clone()).await?,
+        Service::Resume => vitae_resume::start(own, settings.resume.clone(), vault.await?).await?,
         Service::Sandbox => {
             vitae_sandbox::start(own, credentials.clone().context("set --sandbox")?).await?
         }
@@ -110,7 +116,7 @@ pub fn gateway(settings: &Settings, peers: Peers, jobs: &Jobs) -> anyhow::Result
     payment_methods.extend((!payment_methods.is_empty()).then_some(PaymentMethod::Wallet));
     let site = vitae_gateway::Site {
         sandbox: settings.sandbox,
-        sms_codes: settings.user.twilio_account_sid.is_some(),
+        sms_codes: !settings.user.sms.providers().is_empty(),
         default_region: settings.user.default_region.as_ref().to_owned(),
         payment_methods,
     };
@@ -118,6 +124,7 @@ pub fn gateway(settings: &Settings, peers: Peers, jobs: &Jobs) -> anyhow::Result
         settings: settings.gateway.clone(),
         apis: apis(&settings.services()),
         rate_limits: settings.rate_limits,
+        is_https: settings.is_https(),
         jobs: jobs.clone(),
         peers,
         site,

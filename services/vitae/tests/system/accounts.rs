@@ -53,6 +53,9 @@ async fn a_refused_form_names_its_cause_and_leaves_the_code_usable() {
     let form = form(stack, &phone).await;
     register(stack, &with(&form, "phone", "12345")).await.problem(400, "invalid-phone");
     register(stack, &with(&form, "password", "fourteen chars")).await.problem(400, "weak-password");
+    register(stack, &with(&form, "password", "password1234567890"))
+        .await
+        .problem(400, "common-password");
     register(stack, &with(&form, "code", "")).await.problem(400, "invalid-code");
     assert_eq!(stack.sms_code(&phone).await, form["code"], "asking again sends the same code");
     register(stack, &form).await.expect(201);
@@ -87,8 +90,9 @@ async fn a_hash_made_at_a_lower_cost_is_replaced_at_sign_in() {
     let user = stack.register().await;
     let cheap =
         crypto::Passwords::new(crypto::PasswordCost { memory_kib: 64, passes: 1 }).await.unwrap();
-    let downgrade = sqlx::query("UPDATE users SET password_hash = $2 WHERE user_id = $1::bigint")
-        .bind(&user.id);
+    let downgrade =
+        sqlx::query("UPDATE accounts SET password_hash = $2 WHERE user_id = $1::bigint")
+            .bind(&user.id);
     downgrade
         .bind(cheap.hash(&PASSWORD.into()).await.unwrap())
         .execute(&stack.db("user").await)
@@ -96,7 +100,7 @@ async fn a_hash_made_at_a_lower_cost_is_replaced_at_sign_in() {
         .unwrap();
     login(stack, &user.phone, PASSWORD).await.expect(200);
     let current = format!(
-        "{USERS} WHERE user_id = {} AND password_hash LIKE '$argon2id$v=19$m=19456,t=2,p=1$%'",
+        "SELECT count(*) FROM accounts WHERE user_id = {} AND password_hash LIKE '$argon2id$v=19$m=19456,t=2,p=1$%'",
         user.id
     );
     assert_eq!(stack.count("user", &current).await, 1);

@@ -289,9 +289,9 @@ async fn unfinished_work_is_a_finding_only_once_it_is_overdue() {
         (
             "payment_overdue",
             "payment",
-            "INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency, description, client_ip,
+            "INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency, description,
                                    return_url, expires_at)
-             VALUES ('P$order', '$order', $user, 'stripe', 'pending', 990, 'CNY', '', '', '', $since)",
+             VALUES ('P$order', '$order', $user, 'stripe', 'pending', 990, 'CNY', '', '', $since)",
             "DELETE FROM payments WHERE payment_no = 'P$order'",
         ),
     ] {

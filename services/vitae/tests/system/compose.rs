@@ -76,7 +76,7 @@ fn every_service_has_a_container_and_every_variable_is_a_setting() {
     }
 }
 
-/// Each container becomes a process. Only the addresses and the volume's path are changed.
+/// Each container becomes a process. Only the addresses, the volume's path and Kafka's login differ.
 #[tokio::test]
 async fn its_commands_and_variables_make_a_cluster_that_sells() {
     let scratch = Scratch::new();
@@ -99,7 +99,7 @@ async fn its_commands_and_variables_make_a_cluster_that_sells() {
         ("localhost:8080".to_owned(), addresses["gateway"].to_string()),
         ("postgres:5432/".to_owned(), format!("{}/", loopback(postgres.port().unwrap()))),
         ("redis:6379".to_owned(), loopback(redis.port().unwrap()).to_string()),
-        ("kafka:9092".to_owned(), kafka),
+        ("kafka:9092".to_owned(), kafka.broker.clone()),
     ];
     changes.extend(
         addresses.iter().map(|(name, address)| (format!("{name}:8080"), address.to_string())),
@@ -114,6 +114,9 @@ async fn its_commands_and_variables_make_a_cluster_that_sells() {
             let value = changes.iter().fold(value, |value, (from, to)| value.replace(from, to));
             recipe = recipe.env(variable, value);
         }
+        recipe = recipe
+            .env("VITAE_KAFKA_USERNAME", servers::kafka::USERNAME)
+            .env("VITAE_KAFKA_PASSWORD", &kafka.password);
         recipe.env("VITAE_PORT", addresses[name].port().to_string())
     };
     Server::run_once(&directory, recipe("migrate")).await.unwrap();

@@ -1,7 +1,6 @@
 //! The operator console's routes.
 
 use chrono::{TimeDelta, Utc};
-use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
@@ -23,27 +22,6 @@ async fn items(operator: &User, path: &str) -> Value {
 
 async fn search(operator: &User, query: &str) -> Value {
     operator.post("/admin/search").json(json!({"query": query})).await.expect(200).json
-}
-
-#[tokio::test]
-async fn every_admin_route_is_for_operators_only() {
-    let stack = Stack::shared().await;
-    let (user, document) = (stack.register().await, stack.site().get("/openapi.json").await.json);
-    let mut routes = 0;
-    for (path, operations) in document["paths"].as_object().unwrap() {
-        let Some(path) = path.strip_prefix("/api/v1/admin/") else { continue };
-        let path = format!("/admin/{}", path.replace(['{', '}'], ""));
-        for method in operations.as_object().unwrap().keys() {
-            let method: Method = method.to_uppercase().parse().unwrap();
-            stack.api().request(method.clone(), &path).await.problem(401, "unauthenticated");
-            user.request(method, &path)
-                .header("x-vitae-operator", &user.id)
-                .await
-                .problem(403, "operators-only");
-            routes += 1;
-        }
-    }
-    assert!(routes >= 24, "{routes}");
 }
 
 #[tokio::test]

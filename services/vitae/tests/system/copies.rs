@@ -50,10 +50,12 @@ async fn a_typo_fixed_in_the_main_resume_reaches_a_copy_and_its_export() {
     let listed = user.get("/resumes").await.json["items"][1].take();
     let facts = ["title", "name", "template", "main_title"].map(|field| listed[field].clone());
     assert_eq!(facts, ["For the hotel", "Mina Holt", "classic", "Main"]);
-    let stored = "SELECT r::text FROM resumes r WHERE main_id IS NOT NULL AND user_id = $1::bigint";
-    let db = Stack::shared().await.db("resume").await;
-    let stored: String = sqlx::query_scalar(stored).bind(&user.id).fetch_one(&db).await.unwrap();
-    assert!(stored.contains("Chef") && !stored.contains("Harbor"), "{stored}");
+    let whole = format!("SELECT count(document) FROM resumes WHERE user_id = {}", user.id);
+    assert_eq!(
+        Stack::shared().await.count("resume", &whole).await,
+        1,
+        "the copy is stored as its differences"
+    );
 }
 
 #[tokio::test]

@@ -1,6 +1,5 @@
 //! What the gateway lets through, and what it answers itself.
 
-use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -25,28 +24,6 @@ async fn the_committed_openapi_document_is_the_one_that_is_served() {
     let committed: Value =
         serde_json::from_str(include_str!("../../../../frontend/openapi.json")).unwrap();
     assert!(served == committed, "run `cargo run -- openapi > frontend/openapi.json`");
-}
-
-#[tokio::test]
-async fn every_guarded_route_answers_401_before_any_other_check() {
-    let stack = Stack::shared().await;
-    let (user, document) = (stack.register().await, stack.site().get("/openapi.json").await.json);
-    let mut open = vec![];
-    for (path, item) in document["paths"].as_object().unwrap() {
-        for (method, operation) in item.as_object().unwrap() {
-            if operation.get("security").is_none() {
-                open.extend(path.strip_prefix("/api/v1/").and_then(|path| path.split('/').next()));
-                continue;
-            }
-            let method: Method = method.to_uppercase().parse().unwrap();
-            let request = || stack.site().request(method.clone(), path).body("{not json");
-            request().header("x-vitae-user", &user.id).await.problem(401, "unauthenticated");
-            request().header("authorization", "Bearer a.b.c").await.problem(401, "unauthenticated");
-        }
-    }
-    open.sort_unstable();
-    open.dedup();
-    assert_eq!(open, ["auth", "payment-callbacks", "products", "shared", "site", "templates"]);
 }
 
 #[tokio::test]

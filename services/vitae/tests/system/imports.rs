@@ -6,7 +6,7 @@ use crate::harness::{Answer, Stack, User, fresh_key};
 use crate::resumes::{create, edit};
 
 /// One grey pixel.
-const GIF: &str = "data:image/gif;base64,R0lGODlhAQABAIAAAICAgAAAACwAAAAAAQABAAACAkQBADs=";
+pub const GIF: &str = "data:image/gif;base64,R0lGODlhAQABAIAAAICAgAAAACwAAAAAAQABAAACAkQBADs=";
 
 fn codes(answer: &Answer) -> Value {
     answer.json["warnings"].as_array().unwrap().iter().map(|w| w["code"].clone()).collect()

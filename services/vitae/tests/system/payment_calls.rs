@@ -39,7 +39,7 @@ impl Rig {
         let link = web::Link::http(vec![url.clone()], 0.into(), Duration::from_secs(60)).unwrap();
         let peers = Peers::new([(Service::Payment, link)].into(), Duration::from_secs(60), 1);
         let platform = |service: Service, db: &PgPool| {
-            let redis = cache::connect(redis.url()).unwrap();
+            let redis = cache::connect(redis.url(), None).unwrap();
             Platform {
                 service,
                 db: db.clone(),
@@ -56,8 +56,13 @@ impl Rig {
         };
 
         let (db, books) = (testkit::database().await, testkit::database().await);
-        vitae_payment::migrate(&db).await.unwrap();
-        vitae_sandbox::migrate(&books).await.unwrap();
+        for (migrators, db) in
+            [(vitae_payment::migrators(), &db), (vitae_sandbox::migrators(), &books)]
+        {
+            for migrator in migrators {
+                migrator.run(db).await.unwrap();
+            }
+        }
         let credentials = vitae_sandbox::Credentials::load_or_create(keys.path(), &url).unwrap();
         let payment = vitae_payment::start(platform(Service::Payment, &db), settings(&credentials));
         let sandbox = vitae_sandbox::start(platform(Service::Sandbox, &books), credentials);

@@ -127,7 +127,7 @@ async fn an_account_cannot_race_past_its_limit() {
     let user = stack.register().await;
     create(&user, json!({})).await;
     let copies =
-        "INSERT INTO resumes (id, user_id, document) SELECT gen_random_uuid(), user_id, document
+        "INSERT INTO resumes (id, user_id, document, heading) SELECT gen_random_uuid(), user_id, document, heading
                   FROM resumes, generate_series(1, 198) WHERE user_id = $1::bigint";
     sqlx::query(copies).bind(&user.id).execute(&stack.db("resume").await).await.unwrap();
 

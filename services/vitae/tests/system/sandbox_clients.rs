@@ -8,17 +8,18 @@ use crate::harness::{Client, Stack};
 use crate::notifications::rsa_sign;
 
 #[tokio::test]
-async fn the_python_clients_of_wechat_pay_and_stripe_drive_the_sandbox() {
+async fn the_python_clients_of_the_providers_drive_the_sandbox() {
     // Their payments are strangers to Vitae, and would be findings in the shared stack's audit.
     let stack = Stack::private().start().await;
     let python =
         servers::programs::tools_folder().unwrap().join("provider-clients/venv/bin/python");
-    for script in ["drive_wechat.py", "drive_stripe.py"] {
+    for script in ["drive_wechat.py", "drive_stripe.py", "drive_alibaba.py"] {
         let run = Command::new(&python)
             .arg(format!("{}/tests/clients/{script}", env!("CARGO_MANIFEST_DIR")))
             .arg(stack.data_dir().join("sandbox"))
             .env_clear()
             .env("NO_PROXY", "*")
+            .env("ALIBABA_CLOUD_ECS_METADATA_DISABLED", "true")
             .output();
         let output = run.await.expect("the clients are installed, as `./dev test` does");
         assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));

@@ -155,7 +155,7 @@ async fn a_password_opens_its_own_link_and_takes_few_guesses() {
     let with = |status| answers.iter().filter(|answer| answer.status == status).count();
     assert_eq!((with(403), with(429)), (10, 5));
     guess("café noir").await.expect(429);
-    let later = "UPDATE resume_shares SET guesses_until = now() WHERE '/shared/' || token = $1";
+    let later = "UPDATE resume_shares SET guesses_until = now() WHERE token_hash = sha256(replace($1, '/shared/', '')::bytea)";
     sqlx::query(later).bind(&link).execute(&stack.db("resume").await).await.unwrap();
     guess("café noir").await.expect(200);
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 /// It keeps no connection, because each would belong to one test's runtime and die with it.
 static HTTP: LazyLock<reqwest::Client> = LazyLock::new(|| {
     let builder = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0);
+    let builder = builder.tls_certs_only([super::certificates::authority()]);
     builder.timeout(Duration::from_secs(120)).build().unwrap()
 });
 

@@ -1,7 +1,10 @@
 //! Starts the product and talks to it. A helper that cannot do its job panics.
 
 mod buyer;
+pub mod certificates;
 mod client;
+mod device;
+mod load;
 mod operator;
 pub mod processes;
 mod setup;
@@ -11,6 +14,8 @@ mod user;
 
 pub use buyer::tally;
 pub use client::{Answer, Client};
+pub use device::Device;
+pub use load::Load;
 pub use setup::Shape;
 pub use stack::Stack;
 pub use testkit::eventually;

@@ -31,6 +31,34 @@ impl Stack {
         command
     }
 
+    /// With the stack's own settings, and the way to the installed programs.
+    pub fn configured_command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command();
+        let places = std::env::vars_os()
+            .filter(|(name, _)| ["PATH", "HOME", "XDG_CACHE_HOME"].iter().any(|it| name == it));
+        command.args(arguments).envs(places).envs(self.variables.clone());
+        command
+    }
+
+    /// Runs a command that must succeed, and gives what it printed.
+    pub async fn run(&self, arguments: &[&str]) -> String {
+        let output = self.configured_command(arguments).output().await.unwrap();
+        assert!(output.status.success(), "{arguments:?}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command that must fail, with these further variables, and gives all that it printed.
+    pub async fn run_refused(&self, arguments: &[&str], variables: &[(&str, &str)]) -> String {
+        let output = self
+            .configured_command(arguments)
+            .envs(variables.iter().copied())
+            .output()
+            .await
+            .unwrap();
+        assert!(!output.status.success(), "{arguments:?}: {output:?}");
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+
     /// Audits these users' money, or everything if there are none.
     pub async fn audit(&self, users: &[&User], flags: &[&str]) -> Audited {
         let users = users.iter().flat_map(|user| ["--user", &user.id]);
@@ -55,10 +83,7 @@ impl Stack {
     /// A new account with the operator role, signed in.
     pub async fn operator(&self) -> User {
         let mut user = self.register().await;
-        let mut grant = self.command();
-        grant.args(["operator", "grant", &user.phone]).envs(self.master_key_variables.clone());
-        let output = grant.output().await.unwrap();
-        assert!(output.status.success(), "{output:?}");
+        self.run(&["operator", "grant", &user.phone]).await;
         let login = self
             .api()
             .post("/auth/login")

@@ -33,6 +33,7 @@ impl Shape {
 /// How to start a stack: by default with the sandbox, without rate limits, in the shape under test.
 pub struct Setup {
     shape: Shape,
+    uses_kms: bool,
     flags: Vec<OsString>,
     variables: Vec<(String, OsString)>,
 }
@@ -40,7 +41,12 @@ pub struct Setup {
 impl Stack {
     /// A stack for one test alone, which may break it. Hold one at a time.
     pub fn private() -> Setup {
-        Setup { shape: Shape::under_test(), flags: vec!["--sandbox".into()], variables: Vec::new() }
+        Setup {
+            shape: Shape::under_test(),
+            uses_kms: true,
+            flags: vec!["--sandbox".into()],
+            variables: Vec::new(),
+        }
     }
 }
 
@@ -48,6 +54,10 @@ impl Setup {
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.variables.push((name.to_owned(), value.into()));
         self
+    }
+
+    pub fn envs<'a>(self, variables: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        variables.into_iter().fold(self, |setup, (name, value)| setup.env(name, value))
     }
 
     pub fn flag(mut self, name: &str, value: impl Into<OsString>) -> Self {
@@ -58,6 +68,11 @@ impl Setup {
     pub fn without_sandbox(mut self) -> Self {
         self.flags.retain(|flag| flag != "--sandbox");
         self
+    }
+
+    /// In a cluster too, the master key is then in a file.
+    pub fn without_kms(self) -> Self {
+        Self { uses_kms: false, ..self }
     }
 
     /// For a test of something that only one shape has, such as Kafka.
@@ -81,7 +96,8 @@ impl Setup {
         stack.log()
     }
 
-    pub(super) async fn launch(self, name: &str) -> Stack {
+    /// Does not wait until it is ready.
+    pub async fn launch(self, name: &str) -> Stack {
         let scratch = Scratch::new();
         let directory = scratch.directory().await;
         let (port, log) = (free_port().unwrap(), log_file(self.shape, name));
@@ -97,22 +113,21 @@ impl Setup {
             .env("VITAE_RATE_LIMITS", "off");
         recipe.log = Some(log.clone());
 
-        let (mut kms, mut master_key_variables) = (None, Vec::new());
+        let (mut kms, mut variables) = (None, Vec::new());
         if self.shape == Shape::Cluster {
-            let moto = kms.insert(testkit::moto().await);
-            master_key_variables.push(("VITAE_KMS_KEY_ID".to_owned(), moto.create_kms_key().await));
-            master_key_variables
-                .extend(moto.environment().map(|(name, value)| (name.into(), value.into())));
             recipe = recipe.args(["--cluster"]);
-            for (name, value) in &master_key_variables {
-                recipe = recipe.env(name, value);
-            }
         }
-        for (name, value) in self.variables {
+        if self.shape == Shape::Cluster && self.uses_kms {
+            let moto = kms.insert(testkit::moto().await);
+            variables.push(("VITAE_KMS_KEY_ID".to_owned(), moto.create_kms_key().await.into()));
+            variables.extend(moto.environment().map(|(name, value)| (name.into(), value.into())));
+        }
+        variables.extend(self.variables);
+        for (name, value) in &variables {
             recipe = recipe.env(name, value);
         }
         let up = Server::launch(&directory, recipe).await.unwrap();
-        Stack { up, log, _kms: kms, master_key_variables, scratch, turn: None }
+        Stack { up, log, _kms: kms, variables, scratch, turn: None }
     }
 }
 

@@ -18,8 +18,8 @@ pub struct Stack {
     pub(super) up: Server,
     pub(super) log: PathBuf,
     pub(super) _kms: Option<Moto>,
-    /// What a command needs to reach the master key, if that is in KMS.
-    pub(super) master_key_variables: Vec<(String, String)>,
+    /// The settings that it was given, such as where the master key is.
+    pub(super) variables: Vec<(String, std::ffi::OsString)>,
     pub(super) scratch: Scratch,
     pub(super) turn: Option<SemaphorePermit<'static>>,
 }
@@ -69,6 +69,13 @@ impl Stack {
     /// All that `vitae up` and its services have printed.
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.log).unwrap()).into_owned()
+    }
+
+    pub async fn wait_for_log(&self, text: &str) {
+        eventually(&format!("the log to say {text}"), async || {
+            self.log().contains(text).then_some(())
+        })
+        .await;
     }
 
     pub async fn db(&self, service: &str) -> PgPool {
@@ -129,7 +136,7 @@ impl Stack {
         self.wait_until_ready().await;
     }
 
-    pub(super) async fn wait_until_ready(&mut self) {
+    pub async fn wait_until_ready(&mut self) {
         println!("the stack's log is {}", self.log.display());
         eventually("vitae up to be ready", async || {
             if let Some(status) = self.up.exited().now_or_never() {

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::json;
 
-use super::{Client, Stack, eventually};
+use super::{Answer, Client, Stack, eventually};
 
 /// A phone, in E.164, that no other test uses.
 pub fn fresh_phone() -> String {
@@ -22,7 +22,7 @@ pub struct User {
 
 impl Stack {
     pub async fn sms_code(&self, phone: &str) -> String {
-        self.site().sms_code(phone).await
+        self.site().sms_code(phone, "register").await
     }
 
     pub async fn register(&self) -> User {
@@ -32,17 +32,19 @@ impl Stack {
 
 /// For a client of the site's root.
 impl Client {
-    /// Asks for a registration code, and reads it from the sandbox as its owner would from the phone.
-    async fn sms_code(&self, phone: &str) -> String {
+    /// Asks for a code, and reads it from the sandbox as its owner would from the phone.
+    pub async fn sms_code(&self, phone: &str, purpose: &str) -> String {
         let inbox = format!("/sandbox/sms?phone={}", phone.replace('+', "%2B"));
         let messages =
             async || self.get(&inbox).await.expect(200).json["items"].as_array().cloned().unwrap();
         let before = messages().await.len();
-        let ask = json!({"phone": phone, "purpose": "register"});
+        let ask = json!({"phone": phone, "purpose": purpose});
         self.under("/api/v1").post("/auth/sms-codes").json(ask).await.expect(202);
         eventually("the SMS", async || {
             let now = messages().await;
-            (now.len() > before).then(|| now[0]["code"].as_str().unwrap().to_owned())
+            now[..now.len() - before]
+                .iter()
+                .find_map(|message| Some(message["code"].as_str()?.to_owned()))
         })
         .await
     }
@@ -51,15 +53,18 @@ impl Client {
     pub async fn register(&self) -> User {
         let phone = fresh_phone();
         let password = format!("quiet harbour {}", super::fresh_key());
-        let form =
-            json!({"phone": phone, "code": self.sms_code(&phone).await, "password": password});
+        let form = json!({"phone": phone, "code": self.sms_code(&phone, "register").await, "password": password});
         let answer = self.under("/api/v1").post("/auth/register").json(form).await.expect(201);
-        let api = self.under("/api/v1").with_token(&answer.text("access_token"));
-        User { id: answer.text("user_id"), phone, password, api, site: self.clone() }
+        User::from_grant(self, &answer, phone, password)
     }
 }
 
 impl User {
+    pub fn from_grant(site: &Client, grant: &Answer, phone: String, password: String) -> Self {
+        let api = site.under("/api/v1").with_token(&grant.text("access_token"));
+        Self { id: grant.text("user_id"), phone, password, api, site: site.clone() }
+    }
+
     pub async fn order_token(&self) -> String {
         self.post("/order-tokens").await.expect(201).text("token")
     }

@@ -1,0 +1,67 @@
+//! Clients of Redis and Kafka, as the settings describe them. PostgreSQL's URL says all by itself.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use messaging::kafka::Kafka;
+
+use super::Settings;
+
+#[derive(Clone, clap::Args)]
+#[group(skip)]
+pub struct Access {
+    /// The authority of a rediss:// server's certificate, in PEM; those that the system trusts if unset.
+    #[arg(long, env = "VITAE_REDIS_CA_FILE")]
+    pub redis_ca_file: Option<PathBuf>,
+
+    /// Reach Kafka over TLS.
+    #[arg(long, env = "VITAE_KAFKA_TLS", value_parser = clap::builder::BoolishValueParser::new())]
+    pub kafka_tls: bool,
+
+    /// The authority of the brokers' certificates, in PEM. It turns TLS on.
+    #[arg(long, env = "VITAE_KAFKA_CA_FILE")]
+    pub kafka_ca_file: Option<PathBuf>,
+
+    /// Sign in to Kafka with SASL, as this user.
+    #[arg(long, env = "VITAE_KAFKA_USERNAME")]
+    pub kafka_username: Option<String>,
+
+    /// That user's password.
+    #[arg(long, env = "VITAE_KAFKA_PASSWORD", hide_env_values = true)]
+    pub kafka_password: Option<String>,
+
+    /// The SASL mechanism.
+    #[arg(long, env = "VITAE_KAFKA_MECHANISM", default_value = "PLAIN", ignore_case = true,
+        value_parser = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])]
+    pub kafka_mechanism: String,
+}
+
+impl Settings {
+    pub fn redis(&self) -> anyhow::Result<cache::Redis> {
+        let read = |path: &PathBuf| {
+            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+        };
+        let authority = self.access.redis_ca_file.as_ref().map(read).transpose()?;
+        Ok(cache::connect(
+            self.redis_url.as_ref().context("set VITAE_REDIS_URL")?.as_str(),
+            authority,
+        )?)
+    }
+
+    pub fn kafka(&self) -> anyhow::Result<Option<Kafka>> {
+        let (Some(brokers), access) = (&self.kafka_brokers, &self.access) else { return Ok(None) };
+        let mut kafka = Kafka::new(brokers, &self.tuning.kafka_topic);
+        if access.kafka_tls || access.kafka_ca_file.is_some() {
+            kafka = kafka.over_tls(access.kafka_ca_file.as_deref());
+        }
+        Ok(Some(match (&access.kafka_username, &access.kafka_password) {
+            (Some(name), Some(password)) => {
+                kafka.with_login(&access.kafka_mechanism.to_uppercase(), name, password)
+            }
+            (None, None) => kafka,
+            _ => {
+                anyhow::bail!("set both VITAE_KAFKA_USERNAME and VITAE_KAFKA_PASSWORD, or neither")
+            }
+        }))
+    }
+}
