@@ -18,8 +18,8 @@ async function topUp(me: Visitor) {
 
 async function spendFromWallet(me: Visitor) {
   await order(me, me.t("products.month"));
-  await choose(me, me.t("checkout.methods.wallet"));
-  await me.button(me.t("checkout.wallet.pay", { amount: "¥29" })).click();
+  await choose(me, me.t("methods.wallet"));
+  await me.button(me.t("checkout.payFromWallet", { amount: "¥29" })).click();
   await expectStatus(me, "paid");
 }
 

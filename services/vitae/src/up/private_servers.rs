@@ -11,10 +11,10 @@ pub async fn start(
     settings: &mut Settings,
     cluster: bool,
 ) -> Result<Vec<Server>> {
-    let (postgres, redis, kafka) = tokio::try_join!(
-        start_if(settings.postgres_url.is_none(), postgres::start(directory, Durability::Durable)),
+    let (redis, kafka, postgres) = tokio::try_join!(
         start_if(settings.redis_url.is_none(), redis::start(directory)),
         start_if(cluster && settings.kafka_brokers.is_none(), kafka::start(directory)),
+        start_if(settings.postgres_url.is_none(), postgres::start(directory, Durability::Durable)),
     )?;
     let mut started = Vec::new();
     for (server, setting) in

@@ -23,6 +23,7 @@ pub struct RunFile {
 #[derive(Serialize, Deserialize)]
 struct Content {
     url: String,
+    postgres_url: Option<Url>,
     redis_url: Option<Url>,
     kafka_brokers: Option<String>,
     kafka_username: Option<String>,
@@ -47,8 +48,8 @@ pub fn find_servers(settings: &mut Settings) -> Result<()> {
     let text = fs::read(&path).with_context(|| {
         format!("cannot read {}: start `vitae up` there, or set --postgres-url", path.display())
     })?;
-    let mut run: Content = serde_json::from_slice(&text)?;
-    settings.postgres_url = run.databases.remove("user");
+    let run: Content = serde_json::from_slice(&text)?;
+    settings.postgres_url = run.postgres_url;
     settings.redis_url = settings.redis_url.take().or(run.redis_url);
     settings.public_url.get_or_insert(run.url.parse()?);
     if settings.kafka_brokers.is_none() {
@@ -80,6 +81,7 @@ impl RunFile {
             .extend(children.map(|child| Process { name: child.name().into(), pid: child.pid() }));
         let content = Content {
             url,
+            postgres_url: settings.postgres_url.clone(),
             redis_url: settings.redis_url.clone(),
             kafka_brokers: settings.kafka_brokers.clone(),
             kafka_username: settings.access.kafka_username.clone(),

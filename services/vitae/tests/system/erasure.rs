@@ -60,6 +60,10 @@ async fn the_download_has_the_account_every_resume_and_the_money() {
             serde_json::from_reader(zip.by_name(&format!("{file}.json")).unwrap()).unwrap();
         assert_eq!(content.pointer(pointer), Some(&wanted), "{file}");
     }
+    let resume =
+        std::io::read_to_string(zip.by_name(&format!("resumes/{copy}/resume.json")).unwrap())
+            .unwrap();
+    assert_eq!(other.post("/resumes/read").body(resume).await.json["document"]["title"], "Second");
 }
 
 #[tokio::test]

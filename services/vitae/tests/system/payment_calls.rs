@@ -318,3 +318,18 @@ async fn a_statement_lists_the_days_payments_and_refunds_as_the_provider_has_the
         assert_eq!(reversals, [(payments[0].transaction_id.clone(), Some(refund.refund_no), 2900)]);
     }
 }
+
+#[tokio::test]
+async fn an_h5_link_is_renewed_at_the_same_address_and_opened_afresh_at_another() {
+    let rig = Rig::start().await;
+    let mut order = Rig::order(PaymentMethod::WechatH5);
+    let mut numbers = Vec::new();
+    for host in [1, 1, 2] {
+        order.client_ip = [192, 0, 2, host].into();
+        let opened = rig.peers.call(&order).await.unwrap();
+        assert!(opened.checkout_url.is_some());
+        numbers.push(opened.payment_no);
+        sqlx::query("UPDATE payments SET pay_url_until = now()").execute(&rig.db).await.unwrap();
+    }
+    assert!(numbers[0] == numbers[1] && numbers[1] != numbers[2], "{numbers:?}");
+}

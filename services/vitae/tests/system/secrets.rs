@@ -238,8 +238,9 @@ async fn each_account_has_its_own_salt_and_nonce_and_a_moved_phone_does_not_open
 async fn the_master_key_is_in_kms_or_in_a_file_as_set_and_never_both() {
     let stack = Stack::shared().await;
     let in_kms = Shape::under_test() == Shape::Cluster;
-    let masters = sqlx::query_scalar("SELECT DISTINCT left(master, 11) FROM data_key_wrappings");
+    let masters =
+        sqlx::query_scalar("SELECT DISTINCT split_part(master, ':', 1) FROM data_key_wrappings");
     let masters: Vec<String> = masters.fetch_all(&stack.db("user").await).await.unwrap();
-    assert_eq!(masters, [if in_kms { "arn:aws:kms" } else { "file" }]);
+    assert_eq!(masters, [if in_kms { "arn" } else { "file" }]);
     assert_eq!(stack.data_dir().join("master.key").exists(), !in_kms);
 }

@@ -69,3 +69,42 @@ async fn take(db: &mut PgConnection) -> sqlx::Result<(String, String)> {
     db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0").await?;
     sqlx::query_as("SELECT pg_export_snapshot(), pg_current_snapshot()::text").fetch_one(db).await
 }
+
+#[cfg(test)]
+mod tests {
+    use sqlx::PgPool;
+
+    use super::*;
+
+    /// The writer adds to each database in turn, so at any instant the counts fall by at most one along the list.
+    #[tokio::test]
+    async fn snapshots_taken_beside_a_busy_writer_are_of_one_instant() {
+        let (mut urls, mut pools) = (Vec::new(), Vec::new());
+        for _ in 0..4 {
+            let url = testkit::database_url().await;
+            let db = PgPool::connect(url.as_str()).await.unwrap();
+            db.execute("CREATE TABLE marks ()").await.unwrap();
+            urls.push(url);
+            pools.push(db);
+        }
+        let write = async {
+            for db in pools.iter().cycle() {
+                db.execute("INSERT INTO marks DEFAULT VALUES").await.unwrap();
+            }
+        };
+        let read = async {
+            for _ in 0..20 {
+                let mut counts: Vec<i64> = Vec::new();
+                for mut snapshot in of_all(&urls).await.unwrap() {
+                    let count = sqlx::query_scalar("SELECT count(*) FROM marks");
+                    counts.push(count.fetch_one(&mut snapshot.holder).await.unwrap());
+                }
+                assert!(
+                    counts.is_sorted_by(|a, b| a >= b) && counts[0] <= counts[3] + 1,
+                    "{counts:?}"
+                );
+            }
+        };
+        tokio::select! { () = write => {}, () = read => {} }
+    }
+}
