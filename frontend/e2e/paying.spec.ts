@@ -24,12 +24,12 @@ test.describe("on a phone", () => {
 
   test("WeChat opens by a link, in place of a code", async ({ user: me, page }) => {
     const orderNo = await order(me, me.t("products.month"));
-    const opened = page.waitForRequest("**/payments");
     await me.button(me.t("checkout.wechat_h5.go")).tap();
-    expect((await opened).postDataJSON()).toEqual({ method: "wechat_h5" });
     await me.button("Pay").tap();
     await expectStatus(me, "paid");
     await expect(page).toHaveURL(`/checkout/${orderNo}`);
+    const [read] = await Promise.all([page.waitForResponse(`**/orders/${orderNo}`), page.reload()]);
+    expect(await read.json()).toMatchObject({ payment_method: "wechat_h5" });
     await expectExports(me, 55);
   });
 });

@@ -1,7 +1,7 @@
 """Signs Schemathesis in, and aims half of its requests at things that exist, so that they get past a 404."""
 
 import os
-import random
+import secrets
 import subprocess
 import uuid
 from functools import cache
@@ -25,7 +25,7 @@ def account() -> tuple[str, dict[str, str]]:
         answer.raise_for_status()
         return answer.json()
 
-    phone = f"+86137{random.randrange(10**8):08}"
+    phone = f"+86137{secrets.randbelow(10**8):08}"
     post("/api/v1/auth/sms-codes", phone=phone, purpose="register")
     code = session.get(f"{SITE}/sandbox/sms", params={"phone": phone}).json()["items"][0]["code"]
     user = post("/api/v1/auth/register", phone=phone, code=code, password=PASSWORD)["user_id"]
@@ -48,12 +48,17 @@ def account() -> tuple[str, dict[str, str]]:
 def before_call(_context: Any, case: schemathesis.Case, _kwargs: Any) -> None:
     token, ids = account()
     case.headers["Authorization"] = f"Bearer {token}"
-    if random.random() < 0.5:
+    if secrets.randbelow(2):
         return
     segments = case.path.split("/")
     for collection, segment in zip(segments, segments[1:]):
         if segment.startswith("{") and collection in ids:
             case.path_parameters[segment.strip("{}")] = ids[collection]
+    if "If-Match" in case.headers:
+        path = f"{SITE}/api/v1/resumes/{ids['resumes']}"
+        case.headers["If-Match"] = requests.get(path, headers={"Authorization": f"Bearer {token}"}).headers["ETag"]
+    if "Idempotency-Key" in case.headers:
+        case.headers["Idempotency-Key"] = str(uuid.uuid4())
     if case.path.startswith("/api/v1/me") and isinstance(case.body, dict) and "password" in case.body:
         case.body["password"] = PASSWORD
 

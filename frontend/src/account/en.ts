@@ -58,7 +58,7 @@ export const account = {
     operator: "As an operator, you need this before the console will open.",
     setUp: "Set up",
     intro:
-      "You need an authenticator app, such as Microsoft Authenticator or the one in your password manager.",
+      "You need an authenticator app, such as Microsoft Authenticator or the one in your password manager. Turning this on signs you out on your other devices.",
     scan: "Scan this with the app, then enter the six digits it shows.",
     qr: "QR code for your authenticator app",
     byHand: "Cannot scan it? Give the app this key instead.",

@@ -55,7 +55,8 @@ export const account = {
     few: "请尽快重新生成恢复码，以免手机丢失后无法登录。",
     operator: "你是运营人员，开启后才能进入运营后台。",
     setUp: "设置",
-    intro: "你需要一个身份验证器应用，例如 Microsoft Authenticator，或密码管理器自带的验证器。",
+    intro:
+      "你需要一个身份验证器应用，例如 Microsoft Authenticator，或密码管理器自带的验证器。开启后，你的其他设备会退出登录。",
     scan: "用身份验证器扫描二维码，再输入它显示的六位数字。",
     qr: "供身份验证器扫描的二维码",
     byHand: "无法扫码？在应用中输入这串密钥即可。",

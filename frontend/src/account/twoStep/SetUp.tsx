@@ -11,6 +11,7 @@ import { dropTokens } from "../../session/tokens";
 import { svgUrl } from "../../ui/svgUrl";
 import { ActionForm } from "../parts/ActionForm";
 import { useProof } from "../parts/useProof";
+import { signInsQuery } from "../queries";
 import { RecoveryCodes } from "./RecoveryCodes";
 
 /** Three steps: the password, the app's first code, and the recovery codes. */
@@ -36,6 +37,7 @@ function Confirm({ secret, uri, close }: { secret: string; uri: string; close: (
     // An operator's role may have been waiting for this.
     dropTokens();
     void queryClient.invalidateQueries(meQuery);
+    void queryClient.invalidateQueries(signInsQuery);
     return confirmed;
   });
   if (confirm.data) return <RecoveryCodes codes={confirm.data.recovery_codes} close={close} />;

@@ -33,7 +33,11 @@ pub struct ResumeExportRequest {
     params(("id" = Uuid, Path), ("Idempotency-Key" = String, Header)),
     request_body = ResumeExportRequest,
     responses(
-        (status = OK, description = "The file", body = String, content_type = "application/octet-stream",
+        (status = OK, description = "The file", content(
+            (String = "application/pdf"),
+            (String = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+            (Object = "application/json"),
+            (String = "text/markdown")),
             headers(("Content-Disposition" = String))),
         (status = PAYMENT_REQUIRED, description = "No exports are left, or the template is for members"),
         (status = NOT_FOUND, description = "You have no such resume"),

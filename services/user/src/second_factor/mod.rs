@@ -63,6 +63,8 @@ async fn spend_recovery_code(
     account: &Account,
     code: &str,
 ) -> sqlx::Result<bool> {
+    // Base 32 has none of these digits, so each is a misread letter.
+    let code = code.replace('0', "O").replace('1', "I").replace('8', "B");
     let spend = sqlx::query!(
         "DELETE FROM recovery_codes WHERE user_id = $1 AND code_hash = $2",
         account.id.0,
@@ -75,7 +77,6 @@ async fn replace_recovery_codes(
     tx: &mut PgConnection,
     account: &Account,
 ) -> sqlx::Result<Vec<String>> {
-    // Base 32 has no 0 or 1 to mistake for a letter.
     let half = || data_encoding::BASE32_NOPAD.encode(&rand::random::<[u8; 5]>())[..5].to_owned();
     let codes: Vec<_> = (0..RECOVERY_CODES).map(|_| format!("{}-{}", half(), half())).collect();
     let hash = |code: &String| account.key.keyed_hash(RECOVERY, codes::plain(code).as_bytes());

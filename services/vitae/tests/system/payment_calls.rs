@@ -154,6 +154,7 @@ fn settings(credentials: &vitae_sandbox::Credentials) -> vitae_payment::Settings
         format!("--wechat-merchant-private-key={}", wechat.merchant_private_key),
         format!("--wechat-public-key-id={}", wechat.public_key_id),
         format!("--wechat-public-key={}", wechat.platform_public_key),
+        "--wechat-h5".to_owned(),
         format!("--stripe-base-url={base_url}"),
         format!("--stripe-secret-key={}", stripe.secret_key),
         format!("--stripe-webhook-secret={}", stripe.webhook_secret),
