@@ -132,7 +132,9 @@ async fn with_totp_neither_the_password_nor_the_phone_is_enough_and_each_code_wo
     let reset =
         user.post("/auth/password-resets").json(reset_form(&stack.site(), &user.phone).await);
     reset.await.problem(401, "second-factor-required");
-    for code in [app.code(), app.recovery_codes[0].to_lowercase().replace('-', " ").replace('o', "0")] {
+    for code in
+        [app.code(), app.recovery_codes[0].to_lowercase().replace('-', " ").replace('o', "0")]
+    {
         assert_eq!(tally(&at_once(3, |_| login(&code)).await), [(200, 1), (401, 2)]);
     }
     assert_eq!(user.get("/me").await.json["recovery_codes_left"], 9);
