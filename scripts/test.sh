@@ -5,6 +5,8 @@ all_steps=(fmt web compose clippy rust cluster e2e k6)
 step_fmt() {
   need_component fmt rustfmt
   run_cargo fmt --all --check
+  need_venv ruff "$root/scripts/ruff-requirements.txt"
+  "$tools/ruff/venv/bin/ruff" check --no-cache "$root/fuzz/api" "$root/services/vitae/tests/clients"
 }
 
 step_web() {

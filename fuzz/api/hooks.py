@@ -5,6 +5,7 @@ import secrets
 import subprocess
 import uuid
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import requests
@@ -51,7 +52,7 @@ def before_call(_context: Any, case: schemathesis.Case, _kwargs: Any) -> None:
     if secrets.randbelow(2):
         return
     segments = case.path.split("/")
-    for collection, segment in zip(segments, segments[1:]):
+    for collection, segment in pairwise(segments):
         if segment.startswith("{") and collection in ids:
             case.path_parameters[segment.strip("{}")] = ids[collection]
     if "If-Match" in case.headers:

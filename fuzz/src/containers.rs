@@ -41,7 +41,8 @@ pub fn paragraphs(text: &str) -> String {
         for (run, bold) in line.split('^').zip([0, 1].iter().cycle()) {
             for (words, link) in run.split('_').zip(["", "a"].iter().cycle()) {
                 let format = format!(r#"<rPr><sz val="{size}"/><b val="{bold}"/></rPr>"#);
-                xml += &format!(r#"<hyperlink id="{link}"><r>{format}<t>{words}</t></r></hyperlink>"#);
+                xml +=
+                    &format!(r#"<hyperlink id="{link}"><r>{format}<t>{words}</t></r></hyperlink>"#);
             }
         }
         xml += "</p>";

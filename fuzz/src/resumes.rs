@@ -53,7 +53,8 @@ pub fn posting(text: &str) {
 
 fn check(document: Document, posting: &str, page: &str) -> checks::Report {
     let (posting, missing_characters) = (posting.into(), "☃".into());
-    let subject = checks::Subject { document, posting, missing_characters, today: Default::default() };
+    let subject =
+        checks::Subject { document, posting, missing_characters, today: Default::default() };
     checks::check(&subject, vec![page.into()])
 }
 

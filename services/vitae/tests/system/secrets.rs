@@ -37,7 +37,12 @@ fn dump(url: &str) -> String {
 
 fn all_files(folder: &Path) -> String {
     let read = |entry: fs::DirEntry| match fs::read(entry.path()) {
-        Ok(bytes) => String::from_utf8_lossy(&bytes).replace('\0', ""),
+        // Logs and indexes are allocated ahead, and so are mostly empty.
+        Ok(bytes) => bytes
+            .chunks(4096)
+            .filter(|block| *block != [0; 4096])
+            .map(String::from_utf8_lossy)
+            .collect(),
         Err(_) => all_files(&entry.path()),
     };
     folder.read_dir().into_iter().flatten().flatten().map(read).collect()
