@@ -23,6 +23,8 @@ CREATE TABLE payments (
     checked_at    timestamptz,
     checks        integer NOT NULL DEFAULT 0,
     claimed_until timestamptz NOT NULL DEFAULT '-infinity',
+    -- The buyer's request, as a traceparent. The provider would not hand it back.
+    trace         text,
     created_at    timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX payments_one_open_attempt ON payments (order_no, method) WHERE status = 'pending';

@@ -33,6 +33,8 @@ create index resume_versions_by_resume on resume_versions (resume_id, created_at
 
 create table resume_shares (
     token_hash bytea primary key,
+    -- Rises in the order of commits, so a reader can ask for those after the last that it saw.
+    number bigint generated always as identity unique,
     resume_id uuid not null references resumes on delete cascade,
     hidden jsonb not null,
     indexable boolean not null,

@@ -52,6 +52,12 @@ macro_rules! query_findings {
 }
 pub(crate) use query_findings;
 
+/// Those that an operator has dismissed are left out.
+pub async fn count_open_findings(db: &PgPool) -> sqlx::Result<i64> {
+    let open = sqlx::query_scalar!(r#"SELECT count(*) AS "open!" FROM findings WHERE closed_at IS NULL AND dismissed_at IS NULL"#);
+    open.fetch_one(db).await
+}
+
 /// Opens the fault's finding, or brings the open one up to date.
 pub async fn open(db: &PgPool, entity: Entity, fault: &Fault) -> sqlx::Result<Finding> {
     query_findings!(

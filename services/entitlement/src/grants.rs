@@ -58,7 +58,8 @@ pub async fn grant(
         member_seconds,
     );
     // A refund that came first has left the lot revoked: it is recorded, and adds nothing.
-    if revoked.fetch_optional(&mut *tx).await? == Some(false) {
+    let revoked = revoked.fetch_optional(&mut *tx).await?;
+    if revoked == Some(false) || (revoked.is_none() && sabotage::without!("inbox-dedup")) {
         let change = Change { exports: grants.exports, member_seconds, exports_lost: 0 };
         activate(tx, account, cause, EntryKind::Grant, change).await?;
     }

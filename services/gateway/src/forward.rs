@@ -1,6 +1,6 @@
 //! Passes each published route on to its service: first who, then how often, then how large.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, time::Duration};
 
 use axum::{
     Router,
@@ -14,8 +14,11 @@ use contracts::{
     CLIENT_IP_HEADER, OPERATOR_HEADER, SIGN_IN_HEADER, Service, USER_HEADER,
     user::TRUST_CHANGED_HEADER,
 };
+use resilience::terms::Terms;
+use serde_json::Value;
+use tokio::time::Instant;
 use utoipa::openapi::OpenApi;
-use web::Problem;
+use web::{Policy, Problem};
 
 use crate::{App, auth::Identity, body, client_ip::client_ip, document};
 
@@ -36,6 +39,11 @@ const NOT_PASSED_ON: [&str; 11] = [
 
 /// The routes that set and read the refresh cookie.
 const COOKIE_PATH: &str = "/api/v1/auth/";
+/// It has no key, and each repeat costs an SMS.
+const FINGERPRINTED_PATH: &str = "/api/v1/auth/sms-codes";
+/// Every visitor waits for it, and it comes from memory, so asking twice costs little.
+const FORKED_PATH: &str = "/api/v1/products";
+const FORK_AFTER: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Guard {
@@ -49,6 +57,7 @@ struct Route {
     service: Service,
     guard: Guard,
     takes_file: bool,
+    policy: Policy,
 }
 
 pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
@@ -63,7 +72,7 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
             let bodies = operation["requestBody"]["content"].as_object();
             let takes_file = guard != Guard::Open
                 && bodies.is_some_and(|kinds| !kinds.contains_key("application/json"));
-            let route = Route { service, guard, takes_file };
+            let route = Route { service, guard, takes_file, policy: policy(path, method, operation) };
             let method = method.to_uppercase().parse::<Method>()?.try_into()?;
             let handler =
                 move |State(app), ConnectInfo(peer), request| forward(app, route, peer, request);
@@ -73,9 +82,21 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
     Ok(router)
 }
 
+/// Only what is safe to repeat fails over. An answer is never retried: the services have done that.
+fn policy(path: &str, method: &str, operation: &Value) -> Policy {
+    let mut parameters = operation["parameters"].as_array().into_iter().flatten();
+    if path == FORKED_PATH {
+        Policy::Forking(FORK_AFTER)
+    } else if method == "get" || parameters.any(|parameter| parameter["name"] == "Idempotency-Key") {
+        Policy::Failover
+    } else {
+        Policy::Failfast
+    }
+}
+
 async fn forward(
     app: App,
-    Route { service, guard, takes_file }: Route,
+    Route { service, guard, takes_file, policy }: Route,
     peer: SocketAddr,
     request: Request,
 ) -> Result<Response, Problem> {
@@ -88,6 +109,10 @@ async fn forward(
     let limit =
         if takes_file { app.settings.max_upload_bytes } else { app.settings.max_body_bytes };
     let body = body::read(body, limit, app.settings.request_timeout).await?;
+    if let Some(fingerprints) = app.fingerprints.as_ref().filter(|_| head.uri.path() == FINGERPRINTED_PATH) {
+        fingerprints.admit(address, head.uri.path(), &body).await?;
+    }
+    let _place = app.places.take(service)?;
 
     let cookies = cookies(head.uri.path(), &head.headers)?;
     head.headers = passed_on(&head.headers);
@@ -102,11 +127,9 @@ async fn forward(
     }
     // The gateway's own path parameters would be added to those that the service matches.
     head.extensions.clear();
-    let sent = app
-        .peers
-        .link(service)?
-        .send(Request::from_parts(head, body), app.settings.request_timeout)
-        .await;
+    let (link, timeout) = (app.peers.link(service)?, app.settings.request_timeout);
+    let terms = Terms { deadline: Instant::now() + timeout, caller_retries: false };
+    let sent = terms.apply(link.send(Request::from_parts(head, body), policy, timeout)).await;
     let mut response =
         sent.map_err(|error| Problem::unavailable(error.context(service)))?.map(Body::from);
     if response.headers().contains_key(TRUST_CHANGED_HEADER) {

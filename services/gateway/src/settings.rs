@@ -25,6 +25,10 @@ pub struct Settings {
     #[arg(long, env = "VITAE_SIGN_INS_PER_MINUTE", default_value = "30")]
     pub sign_ins_per_minute: NonZeroU32,
 
+    /// Requests that each gateway lets wait for one service. It answers any more with 503.
+    #[arg(long, env = "VITAE_MAX_IN_FLIGHT", default_value_t = 1024, value_parser = clap::value_parser!(u16).range(1..))]
+    pub max_in_flight: u16,
+
     /// How long the gateway waits for a request's body, and then for its answer.
     #[arg(long, env = "VITAE_REQUEST_TIMEOUT", default_value = "60s", value_parser = humantime::parse_duration)]
     pub request_timeout: Duration,

@@ -62,12 +62,10 @@ pub async fn get_readiness(State(app): State<App>) -> Result<&'static str, Probl
     ))
 }
 
+/// One instance that is ready is enough.
 async fn probe(app: &App, service: Service) -> anyhow::Result<()> {
-    let answer = app
-        .peers
-        .link(service)?
-        .send(Request::get("/readyz").body(Bytes::new())?, PROBE_TIMEOUT)
-        .await?;
-    anyhow::ensure!(answer.status().is_success());
+    let request = Request::get("/readyz").body(Bytes::new())?;
+    let answers = app.peers.link(service)?.broadcast(request, PROBE_TIMEOUT).await?;
+    anyhow::ensure!(answers.into_iter().flat_map(|(_, answer)| answer).any(|answer| answer.status().is_success()));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use axum::extract::State;
-use cache::{Lifetimes, Redis, Tiered};
+use cache::{Caches, InMemory, Policy, Tiered};
 use contracts::{
     Currency, Money,
     order::{Grants, ProductKind},
@@ -16,8 +16,16 @@ use web::{Json, Page, Problem};
 use crate::App;
 
 const ALL: &str = "all";
+/// An old price is shown for 5 s at most if a change's message is missed, and 60 s if its delete is.
+const PRODUCTS: Policy = Policy {
+    in_memory: InMemory::Always,
+    fresh: Duration::from_secs(2),
+    stale: Duration::from_secs(3),
+    in_redis: Duration::from_secs(40),
+    jitter: Duration::from_secs(15),
+};
 const SECOND: Duration = Duration::from_secs(1);
-const FIVE_MINUTES: Duration = Duration::from_secs(300);
+const STOCK: Policy = Policy { fresh: SECOND, stale: SECOND, in_redis: SECOND, jitter: Duration::ZERO, ..PRODUCTS };
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Product {
@@ -39,19 +47,23 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(redis: &Redis) -> Self {
-        let lasting =
-            Lifetimes { in_memory: 2 * SECOND, in_redis: FIVE_MINUTES, jitter: FIVE_MINUTES };
-        let brief = Lifetimes { in_memory: SECOND, in_redis: SECOND, jitter: Duration::ZERO };
-        Self {
-            products: Tiered::new("products", redis.clone(), lasting),
-            stock: Tiered::new("stock", redis.clone(), brief),
-        }
+    pub fn new(caches: &Caches) -> Self {
+        Self { products: caches.tiered("products", PRODUCTS), stock: caches.tiered("stock", STOCK) }
     }
 
-    pub async fn invalidate(&self) {
-        self.products.invalidate(ALL).await;
-        self.stock.invalidate(ALL).await;
+    pub async fn change<Written>(&self, write: impl Future<Output = Written>) -> Written {
+        self.products.change(ALL, self.stock.change(ALL, write)).await
+    }
+
+    pub async fn list(&self, db: &PgPool) -> Result<Vec<Product>, Problem> {
+        let pool = db.clone();
+        let load = async move { read(&pool, None).await };
+        let mut products = self.products.get(ALL, load).await.map_err(Problem::unavailable)?;
+        if products.iter().any(|product| product.stock_left.is_some()) {
+            let stock = self.stock.get(ALL, read_stock(db.clone())).await.map_err(Problem::unavailable)?;
+            products.iter_mut().for_each(|product| product.stock_left = stock.get(&product.sku).copied());
+        }
+        Ok(products)
     }
 }
 
@@ -64,16 +76,7 @@ pub async fn list_products(State(app): State<App>) -> Result<Json<Page<Product>>
     if !app.platform.sells {
         return Ok(Json(Page::whole(vec![])));
     }
-    let (db, catalogue) = (&app.platform.db, &app.catalogue);
-    let mut products =
-        catalogue.products.get(ALL, read(db, None)).await.map_err(Problem::unavailable)?;
-    if products.iter().any(|product| product.stock_left.is_some()) {
-        let stock = catalogue.stock.get(ALL, read_stock(db)).await.map_err(Problem::unavailable)?;
-        products
-            .iter_mut()
-            .for_each(|product| product.stock_left = stock.get(&product.sku).copied());
-    }
-    Ok(Json(Page::whole(products)))
+    Ok(Json(Page::whole(app.catalogue.list(&app.platform.db).await?)))
 }
 
 /// The product as PostgreSQL has it now, with `price` in the currency asked for.
@@ -117,7 +120,7 @@ async fn read(db: &PgPool, sku: Option<&str>) -> sqlx::Result<Vec<Product>> {
     Ok(products.collect())
 }
 
-async fn read_stock(db: &PgPool) -> sqlx::Result<HashMap<String, i32>> {
-    let offers = sqlx::query!("SELECT sku, remaining FROM offers").fetch_all(db).await?;
+async fn read_stock(db: PgPool) -> sqlx::Result<HashMap<String, i32>> {
+    let offers = sqlx::query!("SELECT sku, remaining FROM offers").fetch_all(&db).await?;
     Ok(offers.into_iter().map(|offer| (offer.sku, offer.remaining)).collect())
 }

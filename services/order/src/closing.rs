@@ -54,6 +54,7 @@ pub async fn close(app: &App, order_no: OrderNo, step: Step) -> anyhow::Result<(
     if attempts.is_ok_and(|attempts| attempts.paid) {
         return Ok(());
     }
+    sabotage::crash_point!("attempts-closed");
     let mut tx = app.platform.begin().await?;
     if state::advance(&mut tx, &order_no, step).await? {
         offers::release(&mut tx, &order_no).await?;

@@ -84,7 +84,7 @@ pub async fn start(
 ) -> anyhow::Result<Router> {
     let db = &platform.db;
     let app = Arc::new(Orders {
-        catalogue: catalogue::Catalogue::new(&platform.redis),
+        catalogue: catalogue::Catalogue::new(&platform.caches),
         vault,
         ids: Snowflakes::lease(db.clone()).await?,
         receipt_numbers: Segments::open(db.clone(), RECEIPTS, settings.receipt_segment_size)
@@ -93,6 +93,8 @@ pub async fn start(
         provider_methods,
         settings,
     });
+    // So that the first visitors after a start do not all find the cache cold.
+    app.catalogue.list(db).await?;
     let second = Duration::from_secs(1);
     platform.jobs.spawn(app.ids.clone().keep_leased());
     platform.subscribe(settling::FollowPayments(app.clone()));

@@ -46,7 +46,15 @@ pub async fn place_order(
     IdempotencyKey(token): IdempotencyKey,
     Json(wanted): Json<NewOrder>,
 ) -> Result<Response, Problem> {
-    let token = Token::verify(&app, buyer, &token).ok_or_else(invalid_token)?;
+    let answer = place(app, buyer, &token, wanted).await;
+    let is_invalid = answer.as_ref().is_err_and(|problem| problem.slug() == invalid_token().slug());
+    metrics::counter!("vitae_order_tokens_total").increment(1);
+    metrics::counter!("vitae_order_token_errors_total").increment(is_invalid.into());
+    answer
+}
+
+async fn place(app: App, buyer: UserId, token: &str, wanted: NewOrder) -> Result<Response, Problem> {
+    let token = Token::verify(&app, buyer, token).ok_or_else(invalid_token)?;
     if token.claim(&app).await == Claim::Taken
         && let Some(first) = wait_for_first(&app, buyer, &token).await?
     {
@@ -107,6 +115,7 @@ async fn create(
         offers::reserve(&mut tx, turn.as_ref(), &product.sku, buyer, &order_no).await?;
     }
     tx.commit().await?;
+    sabotage::crash_point!("order-placed");
     Ok(Some(order))
 }
 

@@ -1,6 +1,6 @@
 //! An operator's change to the catalogue.
 
-use std::{collections::HashSet, time::Duration};
+use std::collections::HashSet;
 
 use axum::extract::State;
 use contracts::{
@@ -15,8 +15,6 @@ use crate::{App, offers};
 /// Stripe takes at most eight digits.
 const MAX_AMOUNT: i64 = 99_999_999;
 const MAX_SKU_LENGTH: usize = 40;
-/// Longer than a read of the catalogue takes.
-const SECOND_INVALIDATION: Duration = Duration::from_secs(2);
 
 pub async fn save(
     State(app): State<App>,
@@ -27,17 +25,13 @@ pub async fn save(
         Some(_) => offers::take_turn(&app, &product.sku).await?,
         None => None,
     };
-    let mut tx = app.platform.begin().await?;
-    let is_new = write(&mut tx, &product).await?;
-    offers::set_stock(&mut tx, &product.sku, product.stock, is_new).await?;
-    tx.commit().await?;
-    app.catalogue.invalidate().await;
-    // A read that began before the commit can still put the old list back.
-    app.platform.jobs.clone().spawn(async move {
-        tokio::time::sleep(SECOND_INVALIDATION).await;
-        app.catalogue.invalidate().await;
-    });
-    Ok(Json(()))
+    let commit = async {
+        let mut tx = app.platform.begin().await?;
+        let is_new = write(&mut tx, &product).await?;
+        offers::set_stock(&mut tx, &product.sku, product.stock, is_new).await?;
+        Ok(Json(tx.commit().await?))
+    };
+    app.catalogue.change(commit).await
 }
 
 /// True if the product is new.

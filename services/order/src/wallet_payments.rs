@@ -34,7 +34,9 @@ pub async fn pay(app: &App, order: &Order) -> Result<Payment, Problem> {
         // The attempt stays open: the buyer's retry takes it up, or the job cancels it.
         Err(unknown) => return Err(unknown.into()),
     };
+    sabotage::crash_point!("funds-held");
     let decision = decide(app, &order.order_no, &payment_no, refusal.is_none()).await?;
+    sabotage::crash_point!("wallet-payment-decided");
     if let Err(error) = deliver(app, &payment_no, decision).await {
         tracing::warn!(%payment_no, "the decision will be sent again: {error:#}");
     }
@@ -102,6 +104,7 @@ async fn deliver(app: &App, payment_no: &PaymentNo, decision: State) -> anyhow::
         }
         State::Trying | State::Confirmed | State::Cancelled => return Ok(()),
     };
+    sabotage::crash_point!("wallet-decision-sent");
     sqlx::query!(
         "UPDATE wallet_payments SET state = $2 WHERE payment_no = $1",
         payment_no.as_str(),

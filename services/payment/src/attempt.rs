@@ -41,6 +41,7 @@ pub struct Attempt {
     pub provider_ref: Option<String>,
     /// Absent before the provider has answered, and once it has lapsed.
     pub pay_url: Option<String>,
+    pub trace: Option<String>,
     pub created_at: DateTime<Utc>,
 }
 
@@ -62,7 +63,7 @@ pub async fn find(
         Attempt,
         r#"SELECT payment_no, order_no, user_id, method AS "method: _", status AS "status: _", amount,
                   currency AS "currency: _", refunded, description, return_url, expires_at,
-                  provider_ref, CASE WHEN pay_url_until > now() THEN pay_url END AS pay_url, created_at
+                  provider_ref, CASE WHEN pay_url_until > now() THEN pay_url END AS pay_url, trace, created_at
            FROM payments WHERE payment_no = $1"#,
         payment_no.as_str(),
     )

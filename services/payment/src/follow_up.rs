@@ -6,6 +6,7 @@ use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
 use contracts::PaymentNo;
+use resilience::backoff;
 use sqlx::PgExecutor;
 use tokio::{sync::Semaphore, time::timeout};
 
@@ -18,9 +19,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(200);
 const AT_ONCE: usize = 32;
 const CLAIM: Duration = Duration::from_secs(20);
-/// Linear backoff: each wait is this much longer than the last.
-const WAIT_STEP_SECS: f64 = 2.0;
-const LONGEST_WAIT_SECS: f64 = 300.0;
+const WAIT_STEP: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 pub enum Next {
     Again,
@@ -84,7 +84,7 @@ async fn follow_up(app: &App, due: &Due) -> anyhow::Result<()> {
         }
     };
     let outcome = timeout(CLAIM, step).await.unwrap_or_else(|late| Err(late.into()));
-    let wait_secs = (f64::from(due.checks) * WAIT_STEP_SECS).min(LONGEST_WAIT_SECS);
+    let wait = backoff::linear(WAIT_STEP, LONGEST_WAIT).take(due.checks.unsigned_abs() as usize).last();
     // If `check_at` has changed, someone has asked for another look since the claim. That stands.
     sqlx::query!(
         "UPDATE payments SET claimed_until = '-infinity', check_at = CASE
@@ -96,7 +96,7 @@ async fn follow_up(app: &App, due: &Due) -> anyhow::Result<()> {
         due.payment_no.as_str(),
         due.check_at,
         matches!(outcome, Ok(Next::Done)),
-        wait_secs,
+        wait.unwrap_or(WAIT_STEP).as_secs_f64(),
     )
     .execute(&app.db)
     .await?;

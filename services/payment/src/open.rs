@@ -10,17 +10,17 @@ use contracts::{
 };
 use resilience::CallError;
 use tokio::time::{sleep, timeout};
-use web::{Json, Problem};
+use web::{Json, PROVIDER_TIMEOUT, Problem};
 
 use crate::{
     App,
     attempt::{self, Attempt, Status},
     check,
-    provider::{CALL_TIMEOUT, Refusal},
+    provider::Refusal,
 };
 
 const FIRST_CHECK_SECS: f64 = 3.0;
-const PREPAY_TURN: Duration = CALL_TIMEOUT.saturating_add(Duration::from_secs(1));
+const PREPAY_TURN: Duration = PROVIDER_TIMEOUT.saturating_add(Duration::from_secs(1));
 
 pub async fn open_payment(
     State(app): State<App>,
@@ -87,8 +87,8 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
     sqlx::query!(
         "WITH stored AS (
              INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency,
-                                   description, return_url, expires_at, check_at)
-             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, now() + make_interval(secs => $10)
+                                   description, return_url, expires_at, check_at, trace)
+             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, now() + make_interval(secs => $10), $11
              WHERE NOT EXISTS (SELECT FROM payments WHERE order_no = $2 AND method = $4 AND status = 'succeeded')
              ON CONFLICT (order_no, method) WHERE status = 'pending' DO NOTHING
              RETURNING payment_no, status)
@@ -103,9 +103,11 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
         request.return_url.as_str(),
         request.expires_at,
         FIRST_CHECK_SECS,
+        telemetry::current_place(),
     )
     .execute(&app.db)
     .await?;
+    sabotage::crash_point!("attempt-stored");
     let current = sqlx::query_scalar!(
         "SELECT payment_no FROM payments WHERE order_no = $1 AND method = $2
          ORDER BY status = 'succeeded' DESC, status = 'pending' DESC, created_at DESC LIMIT 1",
@@ -141,6 +143,7 @@ async fn prepay(app: &App, attempt: &Attempt, payer: IpAddr) -> Result<(), Probl
     if let Err(CallError::Refused(refusal)) = outcome {
         return abandon(app, attempt, refusal).await;
     }
+    sabotage::crash_point!("attempt-opened");
     let link = outcome.as_ref().ok();
     sqlx::query!(
         "UPDATE payments SET prepay_until = '-infinity', pay_url = $2, pay_url_until = $3,

@@ -1,6 +1,6 @@
 //! What the two providers have in common, in Vitae's words.
 
-use std::{net::IpAddr, time::Duration};
+use std::net::IpAddr;
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use contracts::{
@@ -11,7 +11,6 @@ use url::Url;
 
 use crate::{Settings, attempt::Attempt, stripe::Stripe, wechat::Wechat};
 
-pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
 /// How far a signed timestamp may be from this clock, in seconds. Both providers advise it.
 pub const MAX_SKEW_SECS: u64 = 300;
 
@@ -178,15 +177,4 @@ impl Client<'_> {
             Self::Stripe(stripe) => stripe.statement(date).await.map(Some),
         }
     }
-}
-
-pub fn http_client(base_url: &Url) -> reqwest::Result<reqwest::Client> {
-    let builder = reqwest::Client::builder()
-        .user_agent(concat!("vitae/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(Duration::from_secs(2))
-        .timeout(CALL_TIMEOUT)
-        .redirect(reqwest::redirect::Policy::none());
-    // Plain HTTP is the sandbox, which a proxy meant for the internet cannot reach.
-    if base_url.scheme() == "http" { builder.no_proxy().tls_certs_only([]) } else { builder }
-        .build()
 }

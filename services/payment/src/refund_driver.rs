@@ -50,6 +50,7 @@ async fn drive(app: &App, paid: &Paid<'_>, record: Record) -> anyhow::Result<Nex
     let order = RefundOrder { refund_no: &record.refund_no, amount, reason: &record.reason };
     match app.providers.of(attempt)?.refund(paid, order).await {
         Ok(accepted) => {
+            sabotage::crash_point!("refund-sent");
             let standing = reversals::record(app, &attempt.payment_no, &[accepted]).await?;
             Ok(if standing.refunded >= attempt.amount { Next::Done } else { Next::Again })
         }

@@ -7,6 +7,8 @@ use contracts::{
     publish,
 };
 use sqlx::PgConnection;
+use telemetry::Parent;
+use web::request_id;
 
 use crate::{
     App,
@@ -29,9 +31,15 @@ pub async fn record(app: &App, settled: &Settlement, cause: &str) -> sqlx::Resul
         Ok(attempt) => attempt,
         Err(reason) => return keep_apart(app, settled, reason).await,
     };
+    let trace = attempt.trace.clone();
+    let (id, parent) = (request_id::current(), Parent::Carried(trace.as_deref()));
+    request_id::scope(id, "record settlement", parent, record_valid(app, attempt, settled, cause)).await
+}
+
+async fn record_valid(app: &App, attempt: Attempt, settled: &Settlement, cause: &str) -> sqlx::Result<Recorded> {
     let mut tx = app.db.begin().await?;
     // The unique indexes decide between concurrent copies; reading first would race.
-    if !insert(&mut tx, settled).await? {
+    if !insert(&mut tx, settled).await? && !sabotage::without!("transaction-dedup") {
         tx.rollback().await?;
         return explain_conflict(app, settled).await;
     }
@@ -48,6 +56,7 @@ pub async fn record(app: &App, settled: &Settlement, cause: &str) -> sqlx::Resul
     };
     publish(&mut tx, Event::PaymentSucceeded(event)).await?;
     tx.commit().await?;
+    sabotage::crash_point!("settlement-recorded");
     app.platform.outbox.wake();
     Ok(Recorded::First)
 }

@@ -56,6 +56,7 @@ struct App {
     renderers: Arc<render::Pool>,
     export_keys: routes::KeyLocks,
     shared_renders: sharing::Renders,
+    known_links: Arc<cache::Known>,
 }
 
 pub fn migrators() -> Vec<Migrator> {
@@ -79,9 +80,11 @@ pub async fn start(
     };
     let renderers = render::Pool::new(render::Program::own()?, limits);
     let export_keys = routes::KeyLocks::new(limits.wait + limits.time);
-    let shared_renders = sharing::Renders::new(renderers.clone());
+    let shared_renders = sharing::Renders::new(renderers.clone(), &platform.caches);
+    let known_links = Arc::new(cache::Known::default());
+    known_links.catch_up(|number| sharing::links::made_after(&platform.db, number)).await?;
     Ok(routes::all()
-        .with_state(App { platform, vault, renderers, export_keys, shared_renders })
+        .with_state(App { platform, vault, renderers, export_keys, shared_renders, known_links })
         .into())
 }
 

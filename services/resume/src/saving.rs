@@ -75,6 +75,7 @@ impl Edit {
     pub async fn commit(mut self) -> Result<Resume, Problem> {
         let saved = store::find(&mut *self.tx, &self.current.owner, self.current.id).await?;
         self.tx.commit().await?;
+        sabotage::crash_point!("resume-saved");
         saved.ok_or_else(|| Problem::not_found("resume"))
     }
 }

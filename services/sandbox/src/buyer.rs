@@ -17,11 +17,19 @@ pub struct Receipt {
     pub acknowledged: usize,
 }
 
-/// Pays and sends `copies` of the notification at once. Nothing is returned if it cannot be paid.
+/// How the merchant hears of it.
+#[derive(Clone, Copy)]
+pub enum Telling {
+    /// So many, at once.
+    Copies(usize),
+    AfterSeconds(u8),
+}
+
+/// Nothing is returned if it cannot be paid.
 pub async fn pay(
     sandbox: &Sandbox,
     payment: &Payment,
-    copies: usize,
+    telling: Telling,
     late: bool,
 ) -> anyhow::Result<Option<Receipt>> {
     let transaction_id = if payment.is_stripe() {
@@ -33,17 +41,20 @@ pub async fn pay(
     let Some(paid) = books::settle(&mut *tx, &payment.id, &transaction_id, late).await? else {
         return Ok(None);
     };
-    if copies == 0 {
-        tx.commit().await?;
-        return Ok(Some(Receipt { transaction_id, acknowledged: 0 }));
-    }
     let notice = if paid.is_stripe() {
         stripe::session_event(sandbox, &paid, "checkout.session.completed")
     } else {
         wechat::payment_notice(sandbox, &paid)?
     };
-    let notification = notifications::queue_claimed(&mut tx, &paid, notice).await?;
+    let (notification, copies) = match telling {
+        Telling::Copies(0) => (None, 0),
+        Telling::Copies(copies) => (Some(notifications::queue_claimed(&mut tx, &paid, notice).await?), copies),
+        Telling::AfterSeconds(delay) => (Some(notifications::insert(&mut tx, &paid, notice, delay.into()).await?), 0),
+    };
     tx.commit().await?;
-    let acknowledged = notifications::send(sandbox, &notification, copies, PATIENCE).await?;
+    let acknowledged = match notification.filter(|_| copies > 0) {
+        Some(notification) => notifications::send(sandbox, &notification, copies, PATIENCE).await?,
+        None => 0,
+    };
     Ok(Some(Receipt { transaction_id, acknowledged }))
 }

@@ -8,7 +8,7 @@ use web::{Body, Json, Path, Problem};
 use crate::{
     Sandbox,
     books::{self, Payment},
-    buyer, random,
+    buyer::{self, Telling}, random,
     refunds::{self, NewRefund},
 };
 
@@ -19,6 +19,9 @@ pub struct SandboxPay {
     /// How many copies of the notification to send at once: 1 if not given, and 0 loses it.
     #[schema(maximum = 500)]
     notifications: Option<usize>,
+    /// Send one notification this many seconds later, and none now.
+    #[schema(maximum = 255)]
+    notify_after: Option<u8>,
     /// Accept the payment although it was closed, as a provider may at the very last moment.
     late: Option<bool>,
 }
@@ -49,7 +52,8 @@ pub async fn pay_in_sandbox(
         ));
     }
     let payment = find(&sandbox, &payment_no).await?;
-    let receipt = buyer::pay(&sandbox, &payment, copies, options.late == Some(true)).await?;
+    let telling = options.notify_after.map_or(Telling::Copies(copies), Telling::AfterSeconds);
+    let receipt = buyer::pay(&sandbox, &payment, telling, options.late == Some(true)).await?;
     let buyer::Receipt { transaction_id, acknowledged } =
         receipt.ok_or_else(|| conflict("This payment is closed or already paid."))?;
     Ok(Json(SandboxReceipt { transaction_id, acknowledged }))

@@ -41,7 +41,7 @@ pub async fn queue_claimed(
     insert(tx, about, notice, 10.0).await
 }
 
-async fn insert(
+pub async fn insert(
     tx: &mut PgConnection,
     about: &Payment,
     notice: Notice,

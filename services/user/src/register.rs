@@ -51,11 +51,13 @@ pub async fn register(
     let password_hash = passwords::hash(&app, &form.password).await?;
     let user_id = UserId(app.ids.next().map_err(Problem::unavailable)?);
     app.platform.peers.call(&CreateWallet { user_id }).await?;
+    sabotage::crash_point!("wallet-created");
 
     let mut tx = app.db.begin().await?;
     let account = create_user(&app, &mut tx, user_id, &phone, &password_hash, code).await?;
     let grant = sign_ins::start(&app, &mut tx, &account, &device).await?;
     tx.commit().await?;
+    sabotage::crash_point!("user-created");
     Ok((StatusCode::CREATED, grant))
 }
 

@@ -1,19 +1,16 @@
 //! The one binary: every command, and the wiring of the services.
 
 mod commands;
+mod observing;
 mod settings;
 mod up;
 mod wiring;
 
-use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
+use std::{num::NonZeroU8, path::PathBuf, process::ExitCode};
 
 use clap::{ArgMatches, FromArgMatches, Parser, Subcommand};
 use contracts::Service;
 use settings::Settings;
-use tracing_subscriber::EnvFilter;
-
-/// Libraries are quiet: at their debug levels some log request bodies and keys.
-const DEFAULT_LOG: &str = "warn,vitae=info,librdkafka=off,rdkafka=off,sqlx=error";
 
 /// Vitae: write a resume, buy a membership, export a PDF.
 #[derive(Parser)]
@@ -30,6 +27,9 @@ enum Command {
         /// Run each service as its own process, with Kafka between them.
         #[arg(long)]
         cluster: bool,
+        /// How many processes of each service, the gateway too.
+        #[arg(long, default_value = "1", requires = "cluster")]
+        replicas: NonZeroU8,
         #[command(flatten)]
         settings: Box<Settings>,
     },
@@ -96,11 +96,11 @@ fn run() -> anyhow::Result<ExitCode> {
         // Before any thread starts: a renderer's memory is capped.
         Command::Renderer => vitae_resume::run_renderer().map(|()| ExitCode::SUCCESS),
         command => {
-            let filter =
-                EnvFilter::try_from_env("VITAE_LOG").unwrap_or_else(|_| DEFAULT_LOG.into());
-            let log =
-                tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-            log.with_ansi(std::io::stderr().is_terminal()).init();
+            let _traces = observing::start(match &command {
+                Command::Up { settings, .. } => Some(("vitae", &settings.observing)),
+                Command::Serve { service, settings } => Some((service.name(), &settings.observing)),
+                _ => None,
+            })?;
             let runtime = tokio::runtime::Runtime::new()?;
             let outcome = runtime.block_on(execute(command, &matches));
             // A Kafka consumer would wait for ever to take its leave of a broker that is down.
@@ -112,9 +112,9 @@ fn run() -> anyhow::Result<ExitCode> {
 
 async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Up { cluster, settings } => {
+        Command::Up { cluster, replicas, settings } => {
             let environment = settings::sources::as_variables::<Cli>(matches);
-            up::run(up::Up { settings: *settings, cluster, environment }).await?;
+            up::run(up::Up { settings: *settings, replicas: cluster.then_some(replicas), environment }).await?;
         }
         Command::Serve { service, settings } => commands::serve::run(service, &settings).await?,
         Command::Migrate(settings) => {

@@ -43,7 +43,8 @@ async fn credit(tx: &mut PgConnection, paid: &OrderPaid) -> anyhow::Result<()> {
         paid.user_id.0,
         paid.total.amount,
     );
-    if revoked.fetch_optional(&mut *tx).await? == Some(false) {
+    let revoked = revoked.fetch_optional(&mut *tx).await?;
+    if revoked == Some(false) || (revoked.is_none() && sabotage::without!("inbox-dedup")) {
         wallet
             .post(
                 tx,

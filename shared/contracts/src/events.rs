@@ -4,10 +4,11 @@ use chrono::{DateTime, Utc};
 use messaging::{Message, inbox::Handler, outbox::Outbox};
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
+use telemetry::Parent;
 use uuid::Uuid;
 
 use crate::{
-    Money, OrderNo, PaymentMethod, PaymentNo, UserId,
+    Money, OrderNo, PaymentMethod, PaymentNo, Service, UserId,
     order::{Grants, ProductKind},
 };
 
@@ -83,7 +84,8 @@ impl Event {
         let (kind, order_no, cause) = self.identity();
         let id = Uuid::new_v5(&EVENT_ID_NAMESPACE, format!("{kind}/{order_no}/{cause}").as_bytes());
         Ok(Message {
-            id,
+            id: if sabotage::without!("transaction-dedup") { Uuid::new_v4() } else { id },
+            trace: telemetry::current_place(),
             key: order_no.to_string(),
             kind: kind.to_owned(),
             payload: serde_json::to_value(self)?,
@@ -124,6 +126,7 @@ pub trait Subscriber: Send + Sync + 'static {
 }
 
 pub(crate) struct Subscription<S> {
+    pub service: Service,
     pub subscriber: S,
     pub outbox: Outbox,
 }
@@ -132,7 +135,8 @@ impl<S: Subscriber> Handler for Subscription<S> {
     async fn handle(&self, tx: &mut PgConnection, message: Message) -> anyhow::Result<()> {
         transactions::recovery::name_request(tx, message.id).await?;
         let event = serde_json::from_value(message.payload)?;
-        web::request_id::scope(message.id, self.subscriber.on_event(tx, event)).await
+        let (name, parent) = (format!("{} at {}", message.kind, self.service), Parent::Carried(message.trace.as_deref()));
+        web::request_id::scope(message.id, &name, parent, self.subscriber.on_event(tx, event)).await
     }
 
     fn committed(&self) {

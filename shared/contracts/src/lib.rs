@@ -1,5 +1,6 @@
 //! All that one service may know of another: ids, money, internal calls and events.
 
+mod caches;
 mod caller;
 pub mod entitlement;
 pub mod events;
@@ -17,6 +18,7 @@ pub mod settings;
 pub mod user;
 pub mod wallet;
 
+pub use caches::VisitCaches;
 pub use caller::{
     CLIENT_IP_HEADER, Caller, ClientIp, OPERATOR_HEADER, Operator, SIGN_IN_HEADER, SignIn,
     USER_HEADER, subscriber_of,

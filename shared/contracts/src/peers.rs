@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use axum::http::{Request, StatusCode};
+use axum::{body::Bytes, http::{Request, Response, StatusCode}};
 use resilience::{CallError, Outcome};
 use serde::{Serialize, de::DeserializeOwned};
 use transactions::tcc::Step;
-use web::{Link, Problem};
+use web::{Link, Policy, Problem};
 
 use crate::Service;
 
@@ -33,12 +33,17 @@ pub(crate) use call;
 pub struct Peers {
     links: Arc<HashMap<Service, Link>>,
     timeout: Duration,
-    tries: usize,
 }
 
 impl Peers {
-    pub fn new(links: HashMap<Service, Link>, timeout: Duration, tries: usize) -> Self {
-        Self { links: Arc::new(links), timeout, tries }
+    pub fn new(links: HashMap<Service, Link>, timeout: Duration) -> Self {
+        Self { links: Arc::new(links), timeout }
+    }
+
+    /// For a call that is known to take long.
+    #[must_use]
+    pub fn waiting_up_to(&self, timeout: Duration) -> Self {
+        Self { links: self.links.clone(), timeout }
     }
 
     pub fn link(&self, service: Service) -> anyhow::Result<&Link> {
@@ -53,7 +58,7 @@ impl Peers {
 
     /// One try, for a caller that has its own schedule of retries or can do without the answer.
     pub async fn call_once<C: Call>(&self, call: &C) -> Outcome<C::Reply, Problem> {
-        self.post_once(C::SERVICE, C::PATH, call).await
+        self.send(C::SERVICE, C::PATH, call, Policy::Failfast).await
     }
 
     pub(crate) async fn post<R: DeserializeOwned>(
@@ -62,34 +67,51 @@ impl Peers {
         path: &str,
         body: &impl Serialize,
     ) -> Outcome<R, Problem> {
-        resilience::retry_unknown(self.tries, || self.post_once(service, path, body)).await
+        self.send(service, path, body, Policy::Retry).await
     }
 
-    async fn post_once<R: DeserializeOwned>(
+    pub(crate) async fn post_to_each<R: DeserializeOwned>(
         &self,
         service: Service,
         path: &str,
         body: &impl Serialize,
+    ) -> anyhow::Result<Vec<(String, Option<R>)>> {
+        let answers = self.link(service)?.broadcast(request(path, body)?, self.timeout).await?;
+        Ok(answers.into_iter().map(|(address, answer)| (address, outcome(service, path, answer).ok())).collect())
+    }
+
+    async fn send<R: DeserializeOwned>(
+        &self,
+        service: Service,
+        path: &str,
+        body: &impl Serialize,
+        policy: Policy,
     ) -> Outcome<R, Problem> {
-        let unknown =
-            |cause: anyhow::Error| CallError::unknown(cause.context(format!("{service} {path}")));
-        let exchange = async {
-            let request = Request::post(path).body(serde_json::to_vec(body)?.into())?;
-            self.link(service)?.send(request, self.timeout).await
-        };
-        let response = exchange.await.map_err(unknown)?;
-        let (status, body) = (response.status(), response.body());
-        if status.is_success() {
-            return serde_json::from_slice(body).map_err(|error| unknown(error.into()));
+        let exchange = async { self.link(service)?.send(request(path, body)?, policy, self.timeout).await };
+        outcome(service, path, exchange.await)
+    }
+}
+
+fn request(path: &str, body: &impl Serialize) -> anyhow::Result<Request<Bytes>> {
+    Ok(Request::post(path).body(serde_json::to_vec(body)?.into())?)
+}
+
+fn outcome<R: DeserializeOwned>(
+    service: Service,
+    path: &str,
+    answer: anyhow::Result<Response<Bytes>>,
+) -> Outcome<R, Problem> {
+    let unknown = |cause: anyhow::Error| CallError::unknown(cause.context(format!("{service} {path}")));
+    let response = answer.map_err(unknown)?;
+    let (status, body) = (response.status(), response.body());
+    if status.is_success() {
+        return serde_json::from_slice(body).map_err(|error| unknown(error.into()));
+    }
+    match Problem::parse(status, body) {
+        Some(problem) if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS => {
+            Err(CallError::Refused(problem))
         }
-        match Problem::parse(status, body) {
-            Some(problem)
-                if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS =>
-            {
-                Err(CallError::Refused(problem))
-            }
-            _ => Err(unknown(anyhow::anyhow!("answered {status}"))),
-        }
+        _ => Err(unknown(anyhow::anyhow!("answered {status}"))),
     }
 }
 

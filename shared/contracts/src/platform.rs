@@ -18,6 +18,7 @@ pub struct Platform {
     pub service: Service,
     pub db: PgPool,
     pub redis: cache::Redis,
+    pub caches: cache::Caches,
     pub locks: Locks,
     pub peers: Peers,
     pub outbox: Outbox,
@@ -39,7 +40,7 @@ impl Platform {
     /// Starts handling the events that [`Service::subscriptions`] lists.
     pub fn subscribe(&self, subscriber: impl Subscriber) {
         self.jobs.spawn(
-            self.inbox.clone().run(Subscription { subscriber, outbox: self.outbox.clone() }),
+            self.inbox.clone().run(Subscription { service: self.service, subscriber, outbox: self.outbox.clone() }),
         );
     }
 
@@ -84,6 +85,7 @@ macro_rules! transact {
                 let mut tx = platform.begin().await?;
                 let reply = $work(&mut tx, call $(, $extra)?).await?;
                 tx.commit().await?;
+                sabotage::crash_point!("call-committed");
                 Ok::<_, web::Problem>(web::Json(reply))
             },
         )

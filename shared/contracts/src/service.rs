@@ -49,6 +49,10 @@ impl Service {
         matches!(self, Self::Order | Self::Payment)
     }
 
+    pub fn has_caches(self) -> bool {
+        matches!(self, Self::Order | Self::Resume)
+    }
+
     pub fn has_recovery_log(self) -> bool {
         matches!(self, Self::Order | Self::Wallet | Self::Entitlement)
     }

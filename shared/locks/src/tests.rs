@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use redis::{AsyncCommands, aio::ConnectionManager};
+use cache::{Redis, Servers};
+use redis::AsyncCommands;
 use testkit::{TestRedis, eventually};
 use uuid::Uuid;
 
@@ -8,8 +9,8 @@ use crate::{Fence, Guard, LockError, Locks};
 
 const LONG: Duration = Duration::from_secs(600);
 
-async fn connect(server: &TestRedis) -> ConnectionManager {
-    ConnectionManager::new(redis::Client::open(server.url()).unwrap()).await.unwrap()
+fn connect(server: &TestRedis) -> Redis {
+    Redis::new(Servers::single(server.url().parse().unwrap())).unwrap()
 }
 
 async fn try_lock(locks: &Locks, owner: Uuid) -> Option<Guard> {
@@ -22,7 +23,7 @@ async fn try_lock(locks: &Locks, owner: Uuid) -> Option<Guard> {
 #[tokio::test]
 async fn an_owner_that_entered_twice_holds_until_it_has_left_twice() {
     let server = testkit::redis().await;
-    let mut redis = connect(&server).await;
+    let mut redis = connect(&server);
     let (locks, owner) = (Locks::new(redis.clone(), LONG), Uuid::new_v4());
     let outer = try_lock(&locks, owner).await.unwrap();
     drop(try_lock(&locks, owner).await.unwrap());
@@ -36,7 +37,7 @@ async fn an_owner_that_entered_twice_holds_until_it_has_left_twice() {
 #[tokio::test]
 async fn the_watchdog_renews_a_living_holders_lease() {
     let server = testkit::redis().await;
-    let redis = connect(&server).await;
+    let redis = connect(&server);
     let _held =
         try_lock(&Locks::new(redis.clone(), Duration::from_secs(9)), Uuid::new_v4()).await.unwrap();
     let expiry = async || {
@@ -54,7 +55,7 @@ async fn the_watchdog_renews_a_living_holders_lease() {
 async fn a_holder_that_lost_the_lock_can_neither_write_nor_release_its_successor() {
     let (server, db) = (testkit::redis().await, testkit::database().await);
     crate::migrator().run(&db).await.unwrap();
-    let redis = connect(&server).await;
+    let redis = connect(&server);
     let locks = Locks::new(redis.clone(), LONG);
     let stale = try_lock(&locks, Uuid::new_v4()).await.unwrap();
     let stale_fence = Fence::issue(&db, &stale).await.unwrap();

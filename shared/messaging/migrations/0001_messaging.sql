@@ -5,6 +5,7 @@ CREATE TABLE outbox (
     key           text NOT NULL,
     kind          text NOT NULL,
     payload       jsonb NOT NULL,
+    trace         text,
     claimed_until timestamptz NOT NULL DEFAULT '-infinity',
     created_at    timestamptz NOT NULL DEFAULT now()
 );
@@ -17,6 +18,7 @@ CREATE TABLE inbox (
     key        text NOT NULL,
     kind       text NOT NULL,
     payload    jsonb NOT NULL,
+    trace      text,
     state      text NOT NULL DEFAULT 'pending' CHECK (state IN ('pending', 'done', 'dead')),
     failures   integer NOT NULL DEFAULT 0,
     last_error text,

@@ -23,6 +23,11 @@ pub trait Handler: Send + Sync {
     fn committed(&self) {}
 }
 
+pub struct Backlog {
+    pub oldest_seconds: f64,
+    pub dead: i64,
+}
+
 #[derive(Clone)]
 pub struct Inbox {
     db: PgPool,
@@ -38,19 +43,23 @@ impl Inbox {
     }
 
     pub async fn accept(&self, batch: &[Message]) -> sqlx::Result<()> {
-        let wanted: Vec<_> =
-            batch.iter().filter(|message| self.kinds.contains(&message.kind.as_str())).collect();
+        let mut wanted: Vec<_> =
+            batch.iter().filter(|message| self.kinds.contains(&message.kind.as_str())).cloned().collect();
+        if sabotage::without!("inbox-dedup") {
+            wanted.iter_mut().for_each(|message| message.id = Uuid::new_v4());
+        }
         if wanted.is_empty() {
             return Ok(());
         }
         sqlx::query!(
-            "INSERT INTO inbox (id, key, kind, payload)
-             SELECT id, key, kind, payload FROM jsonb_to_recordset($1) AS (id uuid, key text, kind text, payload jsonb)
+            "INSERT INTO inbox (id, key, kind, payload, trace)
+             SELECT * FROM jsonb_to_recordset($1) AS (id uuid, key text, kind text, payload jsonb, trace text)
              ON CONFLICT (id) DO NOTHING",
             sqlx::types::Json(wanted) as _,
         )
         .execute(&self.db)
         .await?;
+        sabotage::crash_point!("events-received");
         self.woken.notify_one();
         Ok(())
     }
@@ -66,7 +75,7 @@ impl Inbox {
     pub async fn handle_next(&self, handler: &impl Handler) -> anyhow::Result<bool> {
         let mut tx = self.db.begin().await?;
         let Some(row) = sqlx::query!(
-            "SELECT id, key, kind, payload, failures FROM inbox head
+            "SELECT id, key, kind, payload, trace, failures FROM inbox head
              WHERE state = 'pending' AND due_at <= now()
                AND NOT EXISTS (SELECT FROM inbox WHERE key = head.key AND seq < head.seq AND state <> 'done')
              ORDER BY seq LIMIT 1 FOR UPDATE SKIP LOCKED"
@@ -76,7 +85,7 @@ impl Inbox {
         else {
             return Ok(false);
         };
-        let message = Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload };
+        let message = Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload, trace: row.trace };
         let mut savepoint = tx.begin().await?;
         match handler.handle(&mut savepoint, message).await {
             Ok(()) => {
@@ -94,6 +103,7 @@ impl Inbox {
             }
         }
         tx.commit().await?;
+        sabotage::crash_point!("event-handled");
         handler.committed();
         Ok(true)
     }
@@ -132,6 +142,18 @@ impl Inbox {
         .await?;
         self.woken.notify_one();
         Ok(replayed.rows_affected() == 1)
+    }
+
+    pub async fn backlog(&self) -> sqlx::Result<Backlog> {
+        sqlx::query_as!(
+            Backlog,
+            r#"SELECT coalesce(extract(epoch FROM now() - min(created_at) FILTER (WHERE state = 'pending')), 0)::float8
+                          AS "oldest_seconds!",
+                      count(*) FILTER (WHERE state = 'dead') AS "dead!"
+               FROM inbox WHERE state <> 'done'"#
+        )
+        .fetch_one(&self.db)
+        .await
     }
 
     pub async fn forget_done_older_than(&self, age: Duration) -> sqlx::Result<()> {

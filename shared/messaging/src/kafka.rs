@@ -3,20 +3,22 @@
 use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
+use futures_util::StreamExt;
 use rdkafka::{
     ClientConfig, Message as _,
     admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
     client::DefaultClientContext,
     consumer::{Consumer, StreamConsumer},
-    error::KafkaResult,
+    error::{KafkaError, KafkaResult},
     producer::{FutureProducer, FutureRecord},
     types::RDKafkaErrorCode,
 };
+use telemetry::Parent;
 use tokio::sync::{Mutex, OnceCell};
 
 use crate::{Message, Transport, inbox::Inbox, wake::PAUSE_AFTER_FAILURE};
 
-const PARTITIONS: i32 = 6;
+const BATCH: usize = 200;
 const BROKER_DEFAULT_REPLICATION: TopicReplication = TopicReplication::Fixed(-1);
 const TIMEOUT: Duration = Duration::from_secs(4);
 
@@ -24,19 +26,22 @@ const TIMEOUT: Duration = Duration::from_secs(4);
 pub struct Kafka {
     config: ClientConfig,
     topic: String,
+    partitions: u16,
     topic_exists: Arc<OnceCell<()>>,
     producer: Arc<Mutex<Option<FutureProducer>>>,
 }
 
 impl Kafka {
     /// Connects on first use, so that a service starts and takes work while Kafka is down.
-    pub fn new(brokers: &str, topic: &str) -> Self {
+    /// `partitions` is for a topic that does not exist yet.
+    pub fn new(brokers: &str, topic: &str, partitions: u16) -> Self {
         let mut config = ClientConfig::new();
         config.set("bootstrap.servers", brokers).set("reconnect.backoff.max.ms", "2000");
         config.set("enable.metrics.push", "false");
         Self {
             config,
             topic: topic.to_owned(),
+            partitions,
             topic_exists: Arc::default(),
             producer: Arc::default(),
         }
@@ -91,28 +96,29 @@ impl Kafka {
         let consumer = OffThread(Some(self.consumer(group)?));
         let consumer = consumer.0.as_ref().context("consumer closed")?;
         consumer.subscribe(&[&self.topic])?;
+        let mut arrivals = consumer.stream().ready_chunks(BATCH);
         loop {
-            let record = match consumer.recv().await {
-                Ok(record) => record,
-                Err(error @ rdkafka::error::KafkaError::MessageConsumptionFatal(_)) => {
-                    return Err(error.into());
-                }
-                // librdkafka reconnects by itself.
-                Err(error) => {
-                    tracing::warn!(group, %error, "Kafka is not delivering");
-                    continue;
-                }
-            };
-            let message = serde_json::from_slice(record.payload().unwrap_or_default());
-            match message {
-                Ok(message) => accept_patiently(inbox, message).await,
-                Err(error) => {
-                    tracing::error!(offset = record.offset(), %error, "skipped a record that is no event")
+            let (mut records, mut batch) = (Vec::new(), Vec::new());
+            for arrival in arrivals.next().await.context("consumer closed")? {
+                match arrival {
+                    Ok(record) => records.push(record),
+                    Err(error @ KafkaError::MessageConsumptionFatal(_)) => return Err(error.into()),
+                    // librdkafka reconnects by itself.
+                    Err(error) => tracing::warn!(group, %error, "Kafka is not delivering"),
                 }
             }
-            // Only now may the offset move. After a rebalance this fails, and the new owner repeats the record.
-            if let Err(error) = consumer.store_offset_from_message(&record) {
-                tracing::debug!(%error, "offset not stored");
+            for record in &records {
+                match serde_json::from_slice(record.payload().unwrap_or_default()) {
+                    Ok(message) => batch.push(message),
+                    Err(error) => tracing::error!(offset = record.offset(), %error, "skipped a record that is no event"),
+                }
+            }
+            accept_patiently(inbox, &batch).await;
+            // Only now may the offsets move. After a rebalance this fails, and the new owner repeats the records.
+            for record in &records {
+                if let Err(error) = consumer.store_offset_from_message(record) {
+                    tracing::debug!(%error, "offset not stored");
+                }
             }
         }
     }
@@ -139,7 +145,7 @@ impl Kafka {
     async fn ensure_topic(&self) -> anyhow::Result<()> {
         let create = || async {
             let admin: AdminClient<DefaultClientContext> = self.config.create()?;
-            let topic = NewTopic::new(&self.topic, PARTITIONS, BROKER_DEFAULT_REPLICATION);
+            let topic = NewTopic::new(&self.topic, self.partitions.into(), BROKER_DEFAULT_REPLICATION);
             let options = AdminOptions::new().request_timeout(Some(TIMEOUT));
             match admin.create_topics([&topic], &options).await?.pop() {
                 Some(Ok(_) | Err((_, RDKafkaErrorCode::TopicAlreadyExists))) => Ok(()),
@@ -172,7 +178,10 @@ impl Transport for Kafka {
         };
         let producer = &producer;
         let sends = batch.iter().map(|message| async move {
-            let payload = serde_json::to_vec(message)?;
+            let span = tracing::info_span!(parent: None, "send", otel.name = format!("{} to Kafka", message.kind),
+                otel.kind = "producer", messaging.system = "kafka");
+            let span = telemetry::placed(span, Parent::Carried(message.trace.as_deref()));
+            let payload = serde_json::to_vec(&Message { trace: telemetry::place_of(&span), ..message.clone() })?;
             let record = FutureRecord::to(&self.topic).key(&message.key).payload(&payload);
             producer
                 .send(record, TIMEOUT)
@@ -184,10 +193,9 @@ impl Transport for Kafka {
     }
 }
 
-/// A later offset would cover this message, so it cannot be passed over.
-async fn accept_patiently(inbox: &Inbox, message: Message) {
-    let batch = [message];
-    while let Err(error) = inbox.accept(&batch).await {
+/// A later offset would cover these messages, so they cannot be passed over.
+async fn accept_patiently(inbox: &Inbox, batch: &[Message]) {
+    while let Err(error) = inbox.accept(batch).await {
         tracing::warn!(%error, "the inbox is not taking events");
         tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
     }

@@ -25,6 +25,8 @@ pub struct Message {
     pub key: String,
     pub kind: String,
     pub payload: serde_json::Value,
+    /// Where in a trace it was written, as a `traceparent`.
+    pub trace: Option<String>,
 }
 
 pub trait Transport: Send + Sync {

@@ -13,11 +13,12 @@ const CLAIM: Duration = Duration::from_secs(5);
 
 pub async fn push(tx: &mut PgConnection, message: &Message) -> sqlx::Result<()> {
     sqlx::query!(
-        "INSERT INTO outbox (id, key, kind, payload) VALUES ($1, $2, $3, $4)",
+        "INSERT INTO outbox (id, key, kind, payload, trace) VALUES ($1, $2, $3, $4, $5)",
         message.id,
         message.key,
         message.kind,
         message.payload,
+        message.trace,
     )
     .execute(tx)
     .await?;
@@ -57,7 +58,7 @@ impl Outbox {
                  WHERE claimed_until < now()
                    AND NOT EXISTS (SELECT FROM outbox WHERE key = head.key AND seq < head.seq)
                  ORDER BY seq LIMIT $2 FOR UPDATE SKIP LOCKED))
-             RETURNING seq, id, key, kind, payload",
+             RETURNING seq, id, key, kind, payload, trace",
             CLAIM.as_secs_f64(),
             BATCH,
         )
@@ -71,12 +72,25 @@ impl Outbox {
             .map(|row| {
                 (
                     row.seq,
-                    Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload },
+                    Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload, trace: row.trace },
                 )
             })
             .unzip();
+        let forget = || sqlx::query!("DELETE FROM outbox WHERE seq = ANY ($1)", &rows).execute(&self.db);
+        if sabotage::without!("outbox") {
+            // The events are now in memory alone, as with a plain send after a commit.
+            forget().await?;
+        }
+        sabotage::crash_point!("events-claimed");
         transport.deliver(&batch).await?;
-        sqlx::query!("DELETE FROM outbox WHERE seq = ANY ($1)", &rows).execute(&self.db).await?;
+        sabotage::crash_point!("events-sent");
+        forget().await?;
         Ok(true)
+    }
+
+    /// How long the oldest unsent event has waited.
+    pub async fn oldest_seconds(&self) -> sqlx::Result<f64> {
+        let age = sqlx::query_scalar!("SELECT extract(epoch FROM now() - min(created_at))::float8 FROM outbox");
+        Ok(age.fetch_one(&self.db).await?.unwrap_or_default())
     }
 }

@@ -2,9 +2,16 @@
 //!
 //! Treating "no answer" as "failed" is how money gets doubled, so the types keep the two apart.
 
+pub mod backoff;
+mod breaker;
+mod budget;
+pub mod terms;
+
 use std::{fmt::Display, time::Duration};
 
-use backon::{ExponentialBuilder, Retryable};
+use backon::Retryable;
+pub use breaker::{Breaker, BreakerOpen};
+pub use budget::RetryBudget;
 
 /// `Ok` is done.
 pub type Outcome<T, Refusal> = Result<T, CallError<Refusal>>;
@@ -37,11 +44,16 @@ pub async fn retry_unknown<T, Refusal, Call>(
 where
     Call: Future<Output = Outcome<T, Refusal>>,
 {
-    let backoff = ExponentialBuilder::new()
-        .with_min_delay(Duration::from_millis(50))
-        .with_jitter()
-        .with_max_times(tries.saturating_sub(1));
-    call.retry(backoff).when(CallError::is_unknown).await
+    let retries = if terms::caller_retries() { 0 } else { tries.saturating_sub(1) };
+    let waits = backoff::jittered(Duration::from_millis(50), Duration::from_secs(1));
+    call.retry(waits.take(retries)).when(CallError::is_unknown).await
+}
+
+/// For work that its caller can do without: a failure is logged, and goes no further.
+pub async fn failsafe<T, E: Display>(what: &str, work: impl Future<Output = Result<T, E>>) {
+    if let Err(error) = work.await {
+        tracing::warn!("went on without {what}: {error}");
+    }
 }
 
 #[cfg(test)]

@@ -23,11 +23,6 @@ impl Probe {
         Self::Exchange { address, request: request.into(), answer: b"HTTP/1.1 200".into() }
     }
 
-    /// Ready once it answers what is no TLS with a TLS alert.
-    pub fn tls(address: SocketAddr) -> Self {
-        Self::Exchange { address, request: b"GET / HTTP/1.1\r\n\r\n".into(), answer: vec![0x15] }
-    }
-
     pub(crate) fn loopback(port: u16, request: &[u8], answer: &[u8]) -> Self {
         let address = (Ipv4Addr::LOCALHOST, port).into();
         Self::Exchange { address, request: request.into(), answer: answer.into() }

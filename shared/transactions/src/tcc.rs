@@ -16,7 +16,7 @@ pub enum Step {
 }
 
 pub async fn attempt(tx: &mut PgConnection, branch: &str) -> sqlx::Result<Step> {
-    if open(tx, branch, "tried").await? {
+    if sabotage::without!("tcc-record") || open(tx, branch, "tried").await? {
         return Ok(Step::Apply);
     }
     Ok(if is(tx, branch, "cancelled").await? { Step::Conflict } else { Step::Skip })
@@ -28,7 +28,7 @@ pub async fn confirm(tx: &mut PgConnection, branch: &str) -> sqlx::Result<Step> 
 
 pub async fn cancel(tx: &mut PgConnection, branch: &str) -> sqlx::Result<Step> {
     // A cancel that overtakes its try leaves a row, which turns the late try away.
-    if open(tx, branch, "cancelled").await? {
+    if !sabotage::without!("tcc-record") && open(tx, branch, "cancelled").await? {
         return Ok(Step::Skip);
     }
     close(tx, branch, "cancelled").await
@@ -49,7 +49,7 @@ async fn close(tx: &mut PgConnection, branch: &str, state: &str) -> sqlx::Result
         branch,
         state
     );
-    if update.execute(&mut *tx).await?.rows_affected() == 1 {
+    if sabotage::without!("tcc-record") || update.execute(&mut *tx).await?.rows_affected() == 1 {
         return Ok(Step::Apply);
     }
     Ok(if is(tx, branch, state).await? { Step::Skip } else { Step::Conflict })

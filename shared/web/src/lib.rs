@@ -2,15 +2,18 @@
 
 mod extract;
 mod idempotent;
+pub mod internal;
 mod jobs;
 mod link;
 mod page;
 mod problem;
+mod provider;
 pub mod request_id;
 
 pub use extract::{Body, Json, Path, Query};
 pub use idempotent::{IdempotencyKey, REPLAYED, first_response, json_answer, replayed_response};
 pub use jobs::Jobs;
-pub use link::{CLUSTER_SECRET, Link, provider_client, require_cluster_secret};
+pub use link::{Link, Policy};
+pub use provider::{PROVIDER_TIMEOUT, ProviderClient};
 pub use page::{Page, PageQuery};
 pub use problem::{Problem, ProblemBody};

@@ -1,15 +1,12 @@
 //! One id follows a request through every service, log line and error answer.
 
 use axum::{
-    extract::Request,
+    extract::{MatchedPath, Request},
     http::HeaderName,
-    middleware::Next,
-    response::{IntoResponse, Response},
 };
+use telemetry::Parent;
 use tracing::Instrument;
 use uuid::Uuid;
-
-use crate::Problem;
 
 pub const HEADER: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -22,21 +19,19 @@ pub fn current() -> Uuid {
     REQUEST_ID.try_with(|id| *id).unwrap_or_else(|_| Uuid::now_v7())
 }
 
-pub async fn scope<T>(id: Uuid, work: impl Future<Output = T>) -> T {
-    REQUEST_ID.scope(id, work.instrument(tracing::info_span!(parent: None, "request", %id))).await
+/// Does `work` under that id, as one span of a trace.
+pub fn scope<Work: Future>(
+    id: Uuid,
+    name: &str,
+    parent: Parent,
+    work: Work,
+) -> impl Future<Output = Work::Output> + use<Work> {
+    // At this level no filter can keep a line and drop its id.
+    let span = tracing::error_span!(parent: None, "request", request_id = %id, otel.name = name);
+    REQUEST_ID.scope(id, work.instrument(telemetry::placed(span, parent)))
 }
 
-/// Middleware that serves a request under its caller's id, in a task of its own: a handler runs
-/// to its end even if the caller hangs up, in process just as over HTTP.
-pub async fn serve_detached(request: Request, next: Next) -> Response {
-    let given =
-        request.headers().get(HEADER).and_then(|id| Uuid::try_parse_ascii(id.as_bytes()).ok());
-    let id = given.unwrap_or_else(Uuid::now_v7);
-    match tokio::spawn(scope(id, next.run(request))).await {
-        Ok(response) => response,
-        // A panic's message can quote a user's text.
-        Err(_) => {
-            scope(id, async { Problem::internal("the handler panicked").into_response() }).await
-        }
-    }
+/// Safe to log, unlike the path, which can hold a share link's token.
+pub fn route_of(request: &Request) -> &str {
+    request.extensions().get().map_or("other", MatchedPath::as_str)
 }

@@ -89,8 +89,7 @@ struct Day<'a> {
 impl Day<'_> {
     /// Nothing if the provider is not set up, or has not made it yet.
     async fn fetch(&self, date: NaiveDate) -> anyhow::Result<Option<Statement>> {
-        let link = self.app.platform.peers.link(Service::Payment)?.clone();
-        let patient = Peers::new([(Service::Payment, link)].into(), DOWNLOAD_TIMEOUT, 1);
+        let patient = self.app.platform.peers.waiting_up_to(DOWNLOAD_TIMEOUT);
         match patient.call_once(&ListSettlements { provider: self.provider, date }).await {
             Ok(statement) => Ok(statement),
             Err(CallError::Refused(why)) if why.slug() == "not-found" => Ok(None),

@@ -33,6 +33,7 @@ pub enum ActionKind {
     SaveProduct,
     BulkGrant,
     RevealPhone,
+    PurgeCaches,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, ToSchema, sqlx::Type)]

@@ -2,6 +2,7 @@
 
 pub mod actions;
 mod audits;
+mod caches;
 mod catalogue;
 mod export;
 mod orders;
@@ -35,6 +36,8 @@ pub fn routes() -> OpenApiRouter<crate::App> {
         .routes(routes!(audits::run_audit, audits::list_audits))
         .routes(routes!(catalogue::list_all_products))
         .routes(routes!(catalogue::save_product))
+        .routes(routes!(caches::list_cache_keys))
+        .routes(routes!(caches::purge_caches))
         .routes(routes!(export::export_table))
         .routes(routes!(actions::list_operator_actions))
 }

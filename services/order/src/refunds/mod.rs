@@ -55,6 +55,7 @@ pub async fn refund_order(
     };
     request.store(&mut tx, &answer).await?;
     tx.commit().await?;
+    sabotage::crash_point!("refund-accepted");
     Ok(web::first_response(answer))
 }
 

@@ -17,6 +17,7 @@ use contracts::{
 use resilience::CallError;
 use serde::Serialize;
 use sqlx::PgConnection;
+use telemetry::Parent;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -104,7 +105,7 @@ pub async fn advance_due(app: App) -> anyhow::Result<()> {
     );
     let due = due.fetch_all(&app.platform.db).await?;
     batch::run(
-        due.into_iter().map(|saga| web::request_id::scope(saga.id, advance(&app, saga))).collect(),
+        due.into_iter().map(|saga| web::request_id::scope(saga.id, "refund", Parent::None, advance(&app, saga))).collect(),
     )
     .await
 }
@@ -139,6 +140,7 @@ async fn run_steps(app: &App, mut saga: Saga) -> anyhow::Result<()> {
             Step::Restoring => restore(app, &saga, &order).await?,
             Step::Refunded | Step::Undone => return Ok(()),
         };
+        sabotage::crash_point!("refund-step-done");
         let next = Saga { step, failure, ..saga.clone() };
         if next.step == saga.step || !store(app, &saga, &next).await? {
             return Ok(());

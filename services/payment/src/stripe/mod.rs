@@ -13,10 +13,11 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use url::Url;
+use web::{PROVIDER_TIMEOUT, ProviderClient};
 
 use crate::{
     Settings,
-    provider::{Outcome, Refusal, http_client},
+    provider::{Outcome, Refusal},
 };
 
 const API_VERSION: &str = "2026-12-16.endive";
@@ -25,7 +26,7 @@ const MAX_PAGES: usize = 1000;
 type Form<'a> = &'a [(&'a str, &'a str)];
 
 pub struct Stripe {
-    http: reqwest::Client,
+    http: ProviderClient,
     base_url: Url,
     secret_key: SecretString,
     webhook_key: hmac::Key,
@@ -53,7 +54,7 @@ impl Stripe {
             "VITAE_STRIPE_WEBHOOK_SECRET must begin with whsec_"
         );
         Ok(Some(Self {
-            http: http_client(&settings.stripe_base_url)?,
+            http: ProviderClient::new("stripe", &settings.stripe_base_url)?,
             base_url: settings.stripe_base_url.clone(),
             secret_key: secret_key.into(),
             webhook_key: hmac::Key::new(hmac::HMAC_SHA256, webhook_secret.as_bytes()),
@@ -104,13 +105,9 @@ impl Stripe {
         let request = request
             .bearer_auth(self.secret_key.expose_secret())
             .header("Stripe-Version", API_VERSION);
-        let exchange = async {
-            let response = request.send().await?;
-            anyhow::Ok((response.status(), response.headers().clone(), response.bytes().await?))
-        };
-        let (status, headers, body) = exchange.await.map_err(CallError::unknown)?;
-        if !status.is_success() {
-            return Err(failure(status, &headers, &body));
+        let (head, body) = self.http.send(request, PROVIDER_TIMEOUT).await.map_err(CallError::unknown)?.into_parts();
+        if !head.status.is_success() {
+            return Err(failure(head.status, &head.headers, &body));
         }
         serde_json::from_slice(&body).map_err(CallError::unknown)
     }

@@ -17,16 +17,17 @@ use resilience::CallError;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use url::{Position, Url};
+use web::{PROVIDER_TIMEOUT, ProviderClient};
 
 use crate::{
     Settings,
-    provider::{CALL_TIMEOUT, Outcome, Refusal, http_client},
+    provider::{Outcome, Refusal},
 };
 
 const BEIJING: FixedOffset = FixedOffset::east_opt(8 * 3600).expect("eight hours is an offset");
 
 pub struct Wechat {
-    http: reqwest::Client,
+    http: ProviderClient,
     base_url: Url,
     notify_url: Url,
     mchid: String,
@@ -51,7 +52,7 @@ impl Wechat {
         );
         let others = &settings.wechat_other_keys;
         Ok(Some(Self {
-            http: http_client(&base_url)?,
+            http: ProviderClient::new("wechat", &base_url)?,
             base_url,
             notify_url: public_url.join("/api/v1/payment-callbacks/wechat")?,
             mchid: mchid.to_owned(),
@@ -79,7 +80,7 @@ impl Wechat {
         body: String,
     ) -> Outcome<T> {
         let url = self.base_url.join(target).map_err(CallError::unknown)?;
-        let (headers, answer) = self.send(method, url, body, CALL_TIMEOUT).await?;
+        let (headers, answer) = self.send(method, url, body, PROVIDER_TIMEOUT).await?;
         self.keys.verify(&headers, &answer, Utc::now()).map_err(CallError::unknown)?;
         serde_json::from_slice(if answer.is_empty() { b"null" } else { &answer })
             .map_err(CallError::unknown)
@@ -101,14 +102,13 @@ impl Wechat {
                 .header("Accept", "application/json")
                 .header("Content-Type", "application/json")
                 .header("Wechatpay-Serial", &self.public_key_id);
-            let response = request.timeout(timeout).body(body).send().await?;
-            anyhow::Ok((response.status(), response.headers().clone(), response.bytes().await?))
+            self.http.send(request.body(body), timeout).await
         };
-        let (status, headers, answer) = exchange.await.map_err(CallError::unknown)?;
-        if status.is_success() {
-            Ok((headers, answer))
+        let (head, answer) = exchange.await.map_err(CallError::unknown)?.into_parts();
+        if head.status.is_success() {
+            Ok((head.headers, answer))
         } else {
-            Err(failure(status, &headers, &answer))
+            Err(failure(head.status, &head.headers, &answer))
         }
     }
 

@@ -107,7 +107,7 @@ impl Ticket {
                 if self.is_preview { Some(self.pool.preview_turns.acquire().await) } else { None };
             (share, self.pool.turns.acquire().await)
         };
-        let Ok(_turn) = timeout(wait, turn).await else {
+        let Ok(_turn) = timeout(resilience::terms::time_left(wait), turn).await else {
             return Err(RenderError::Busy);
         };
         timeout(time, self.pool.run(task)).await.unwrap_or(Err(RenderError::TooSlow))

@@ -168,7 +168,7 @@ pub async fn unlock_shared_resume(
 }
 
 async fn find_link(app: &App, token: &str) -> Result<(Link, Owner), Problem> {
-    links::find(&app.vault, token).await?.ok_or_else(no_link)
+    links::find(&app.vault, &app.known_links, token).await?.ok_or_else(no_link)
 }
 
 fn no_link() -> Problem {

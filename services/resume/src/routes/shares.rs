@@ -108,6 +108,8 @@ pub async fn share_resume(
             Problem::conflict("too-many-links", detail)
         })?;
     edit.tx.commit().await?;
+    // By then no instance would take the link for one that does not exist.
+    tokio::time::sleep(cache::Known::LAG).await;
     Ok((StatusCode::CREATED, Json(ResumeShare::of(&app, link))))
 }
 

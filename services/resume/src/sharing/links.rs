@@ -1,9 +1,10 @@
-//! The `resume_shares` table. Every visit reads it, so a revoked link stops at once.
+//! The `resume_shares` table. Every visit to a live link reads it, so a revoked link stops at once.
 //!
 //! A link is found by the hash of its token, so a copy of the table opens none.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use cache::Known;
 use chrono::{DateTime, Utc};
 use contracts::UserId;
 use crypto::Vault;
@@ -16,6 +17,8 @@ use crate::owner::Owner;
 use crate::store::Resume;
 
 pub const MAX_LINKS: i64 = 20;
+/// Any number that nothing else in this database locks. Users' ids, which are locked too, are positive.
+const NUMBERING_LOCK: i64 = -1;
 const SECRETS: &str = "link";
 
 pub struct Link {
@@ -54,7 +57,7 @@ impl Row {
     }
 }
 
-/// `None` if the resume has all the links that it may.
+/// `None` if the resume has all the links that it may. After the commit, wait for [`Known::LAG`].
 pub async fn insert(
     tx: &mut PgConnection,
     resume: &Resume,
@@ -63,6 +66,7 @@ pub async fn insert(
     password_hash: Option<String>,
 ) -> sqlx::Result<Option<Link>> {
     let (token, hidden) = (secret(), serde_json::to_value(hidden).map_err(sqlx::Error::decode)?);
+    sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", NUMBERING_LOCK).execute(&mut *tx).await?;
     let row = query_rows!(
         "INSERT INTO resume_shares (token_hash, resume_id, hidden, indexable, password_hash, secrets)
          SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM resume_shares WHERE resume_id = $2) < $7 RETURNING",
@@ -95,10 +99,21 @@ pub async fn list(db: &PgPool, resume: &Resume) -> sqlx::Result<Vec<Link>> {
     rows.try_map(|row| row.open(&resume.owner)).fetch_all(db).await
 }
 
+/// The hashes of the links made after that number, for [`Known`].
+pub async fn made_after(db: &PgPool, number: i64) -> sqlx::Result<Vec<(i64, Vec<u8>)>> {
+    let links = sqlx::query!(
+        "SELECT number, token_hash FROM resume_shares WHERE number > $1 ORDER BY number LIMIT $2",
+        number,
+        Known::PAGE as i64,
+    );
+    links.map(|link| (link.number, link.token_hash)).fetch_all(db).await
+}
+
 /// The link, and whose it is.
-pub async fn find(vault: &Vault, token: &str) -> sqlx::Result<Option<(Link, Owner)>> {
-    let row = query_rows!("SELECT", "FROM resume_shares WHERE token_hash = $1", hash(token));
-    let Some(row) = row.fetch_optional(vault.db()).await? else { return Ok(None) };
+pub async fn find(vault: &Vault, known: &Known, token: &str) -> sqlx::Result<Option<(Link, Owner)>> {
+    let (db, hash) = (vault.db(), hash(token));
+    let row = query_rows!("SELECT", "FROM resume_shares WHERE token_hash = $1", hash).fetch_optional(db);
+    let Some(row) = known.find(&hash, |number| made_after(db, number), row).await? else { return Ok(None) };
     let user = sqlx::query_scalar!("SELECT user_id FROM resumes WHERE id = $1", row.resume_id);
     let Some(user) = user.fetch_optional(vault.db()).await? else { return Ok(None) };
     Owner::find(vault, UserId(user)).await?.map(|owner| Ok((row.open(&owner)?, owner))).transpose()
@@ -121,7 +136,5 @@ pub async fn count_view(db: &PgPool, link: &Link) {
          WHERE token_hash = (SELECT token_hash FROM resume_shares WHERE token_hash = $1 FOR UPDATE SKIP LOCKED)",
         link.row.token_hash,
     );
-    if let Err(error) = counted.execute(db).await {
-        tracing::warn!("a view was not counted: {error}");
-    }
+    resilience::failsafe("counting a view", counted.execute(db)).await;
 }

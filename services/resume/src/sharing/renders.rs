@@ -1,60 +1,55 @@
-//! Shared resumes, laid out once for all their visitors.
+//! Shared resumes, laid out once for all their visitors, whichever instance they reach.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use cache::{Caches, InMemory, Opaque, Policy, Tiered};
 use document::Document;
 use web::Problem;
 
 use crate::owner::Owner;
 use crate::render::{Job, Output, Pool, RenderError, Rendered};
 
-const MAX_BYTES: u64 = 64 << 20;
-const LIFETIME: Duration = Duration::from_secs(10 * 60);
-
+const POLICY: Policy = Policy {
+    in_memory: InMemory::WhenHot,
+    fresh: Duration::from_secs(60),
+    stale: Duration::from_secs(60),
+    in_redis: Duration::from_secs(600),
+    jitter: Duration::from_secs(300),
+};
 const PLACE: &str = "render";
 
-/// A render is sealed under its owner's key, and so is of no use once that is destroyed.
-type Outcome = Result<Arc<[u8]>, Problem>;
-
 /// Keyed by what is printed, so an edit needs no invalidation and no link gets another's details.
+/// A render is sealed under its owner's key, and so is of no use once that is destroyed.
 #[derive(Clone)]
 pub struct Renders {
     pool: Arc<Pool>,
-    outcomes: moka::future::Cache<Vec<u8>, Outcome>,
+    sealed: Tiered<Opaque>,
 }
 
 impl Renders {
-    pub fn new(pool: Arc<Pool>) -> Self {
-        let builder = moka::future::Cache::builder().max_capacity(MAX_BYTES).time_to_live(LIFETIME);
-        Self { pool, outcomes: builder.weigher(|_, outcome| weight(outcome)).build() }
+    pub fn new(pool: Arc<Pool>, caches: &Caches) -> Self {
+        Self { pool, sealed: caches.tiered("renders", POLICY) }
     }
 
     /// Visitors who arrive together share one job, in the previews' part of the queue.
-    pub async fn get(
-        &self,
-        owner: &Owner,
-        document: &Document,
-        output: Output,
-    ) -> Result<Rendered, Problem> {
-        let asked = serde_json::to_vec(&(document, &output)).map_err(Problem::internal)?;
-        let render = async {
-            match self.pool.admit_preview()?.render(Job::new(document, output)?).await {
-                Err(passing @ (RenderError::Busy | RenderError::Failed(_))) => {
-                    Err(Problem::from(passing))
-                }
-                // A resume that is too much for a renderer is remembered too: it costs the most.
-                Err(lasting) => Ok(Err(Problem::from(lasting))),
-                Ok(rendered) => Ok(Ok(owner.key.seal_json(PLACE, &rendered)?.into())),
-            }
-        };
-        let key = owner.key.keyed_hash(PLACE, &asked);
-        let sealed =
-            self.outcomes.try_get_with(key, render).await.map_err(Arc::unwrap_or_clone)??;
-        Ok(owner.key.open_json(PLACE, &sealed)?)
+    pub async fn get(&self, owner: &Owner, document: &Document, output: Output) -> Result<Rendered, Problem> {
+        // Another version may lay the same resume out differently.
+        let asked = (env!("CARGO_PKG_VERSION"), document, &output);
+        let asked = serde_json::to_vec(&asked).map_err(Problem::internal)?;
+        let key = hex::encode(owner.key.keyed_hash(PLACE, &asked));
+        let render = render(self.pool.clone(), owner.clone(), document.clone(), output);
+        let Opaque(sealed) = self.sealed.get(&key, render).await.map_err(Arc::unwrap_or_clone)?;
+        let packed = owner.key.open(PLACE, &sealed).map_err(Problem::internal)?;
+        let outcome: Result<Rendered, RenderError> = cache::unpack(&packed).map_err(Problem::internal)?;
+        Ok(outcome?)
     }
 }
 
-fn weight(outcome: &Outcome) -> u32 {
-    u32::try_from(1024 + outcome.as_ref().map_or(0, |sealed| sealed.len())).unwrap_or(u32::MAX)
+async fn render(pool: Arc<Pool>, owner: Owner, document: Document, output: Output) -> Result<Opaque, Problem> {
+    match pool.admit_preview()?.render(Job::new(&document, output)?).await {
+        Err(passing @ (RenderError::Busy | RenderError::Failed(_))) => Err(passing.into()),
+        // A resume that is too much for a renderer is remembered too: it costs the most.
+        lasting => Ok(Opaque(owner.key.seal(PLACE, &cache::pack(&lasting).map_err(Problem::internal)?).into())),
+    }
 }

@@ -91,7 +91,7 @@ pub(super) async fn expire(
     let payment = find(&sandbox, &id).await?;
     let fault = fault(&sandbox, Call::Close, &payment).await?;
     if fault.is(Effect::PayFirst) {
-        buyer::pay(&sandbox, &payment, 0, true).await?;
+        buyer::pay(&sandbox, &payment, buyer::Telling::Copies(0), true).await?;
     }
     let mut tx = sandbox.db.begin().await?;
     let expired = books::close(&mut *tx, &payment.id).await?.filter(|_| payment.is_payable());

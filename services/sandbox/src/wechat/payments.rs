@@ -188,7 +188,7 @@ pub(super) async fn close(
     let payment = find(&sandbox, &number).await?;
     let fault = fault(&sandbox, Call::Close, &payment).await?;
     if fault.is(Effect::PayFirst) {
-        buyer::pay(&sandbox, &payment, 0, true).await?;
+        buyer::pay(&sandbox, &payment, buyer::Telling::Copies(0), true).await?;
     }
     match books::close(&sandbox.db, &payment.id).await? {
         Some(_) => Ok((Extension(fault), StatusCode::NO_CONTENT)),

@@ -10,14 +10,14 @@ use resilience::{CallError, Outcome};
 use serde_json::Value;
 use url::{Position, Url};
 
-use super::{Message, Refusal, Settings, no_answer, unsendable};
+use super::{Message, Refusal, Settings, exchange, unsendable};
 
 const ALGORITHM: &str = "ACS3-HMAC-SHA256";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 const APPROVED: i64 = 1;
 
 pub struct Alibaba {
-    client: reqwest::Client,
+    client: web::ProviderClient,
     base_url: Url,
     key_id: String,
     key: hmac::Key,
@@ -34,7 +34,7 @@ impl Alibaba {
             return Ok(None);
         };
         Ok(Some(Self {
-            client: web::provider_client(&settings.alibaba_base_url).build()?,
+            client: web::ProviderClient::new("alibaba", &settings.alibaba_base_url)?,
             base_url: settings.alibaba_base_url.join("/")?,
             key_id: key_id.to_owned(),
             key: hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()),
@@ -84,9 +84,7 @@ impl Alibaba {
         for (name, value) in self.signed_headers(action, &query) {
             request = request.header(name, value);
         }
-        let response = request.send().await.map_err(no_answer)?;
-        let (status, answer) =
-            (response.status(), response.json::<Value>().await.map_err(no_answer)?);
+        let (status, answer) = exchange(&self.client, request).await?;
         // A refusal of the message comes with a 200.
         let code = answer["Code"].as_str().unwrap_or_default();
         let cause = format!(
@@ -96,6 +94,7 @@ impl Alibaba {
         match code {
             "OK" => Ok(answer),
             _ if status.is_server_error()
+                || code.is_empty()
                 || code == "isp.SYSTEM_ERROR"
                 || code.starts_with("Throttling") =>
             {

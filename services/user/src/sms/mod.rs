@@ -13,6 +13,9 @@ use resilience::{CallError, Outcome};
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;
 use twilio::Twilio;
+use reqwest::{RequestBuilder, StatusCode};
+use serde_json::Value;
+use web::{PROVIDER_TIMEOUT, ProviderClient};
 
 use crate::phone::Phone;
 
@@ -75,7 +78,8 @@ fn unsendable(cause: &str) -> CallError<Refusal> {
     CallError::Refused(Refusal { cause: cause.to_owned(), blames_message: true })
 }
 
-/// The URL can hold the phone number.
-fn no_answer(error: reqwest::Error) -> CallError<Refusal> {
-    CallError::unknown(anyhow::Error::new(error.without_url()))
+/// The status and the JSON of a provider's answer.
+async fn exchange(client: &ProviderClient, request: RequestBuilder) -> Outcome<(StatusCode, Value), Refusal> {
+    let answer = client.send(request, PROVIDER_TIMEOUT).await.map_err(CallError::unknown)?;
+    Ok((answer.status(), serde_json::from_slice(answer.body()).unwrap_or_default()))
 }

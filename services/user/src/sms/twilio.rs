@@ -8,11 +8,11 @@ use resilience::{CallError, Outcome};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use super::{Message, Refusal, Settings, no_answer};
+use super::{Message, Refusal, Settings, exchange};
 use crate::phone::Phone;
 
 pub struct Twilio {
-    client: reqwest::Client,
+    client: web::ProviderClient,
     account_url: String,
     account_sid: String,
     auth_token: SecretString,
@@ -26,7 +26,7 @@ impl Twilio {
             return Ok(None);
         };
         Ok(Some(Self {
-            client: web::provider_client(&settings.twilio_base_url).build()?,
+            client: web::ProviderClient::new("twilio", &settings.twilio_base_url)?,
             account_url: settings
                 .twilio_base_url
                 .join(&format!("2010-04-01/Accounts/{account_sid}"))?
@@ -71,9 +71,7 @@ impl Twilio {
 
     async fn call(&self, request: RequestBuilder) -> Outcome<Value, Refusal> {
         let request = request.basic_auth(&self.account_sid, Some(self.auth_token.expose_secret()));
-        let response = request.send().await.map_err(no_answer)?;
-        let (status, answer) =
-            (response.status(), response.json::<Value>().await.unwrap_or_default());
+        let (status, answer) = exchange(&self.client, request).await?;
         if status.is_success() {
             return Ok(answer);
         }

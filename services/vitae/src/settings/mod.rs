@@ -31,6 +31,10 @@ pub struct Settings {
     #[arg(long, env = "VITAE_PORT", default_value_t = 8080)]
     pub port: u16,
 
+    /// Let several gateways on this host listen on one port. Linux spreads connections over them.
+    #[arg(long, env = "VITAE_SHARE_PORT", value_parser = BoolishValueParser::new())]
+    pub share_port: bool,
+
     /// Where browsers and providers reach Vitae; the address it listens on if unset.
     #[arg(long, env = "VITAE_PUBLIC_URL")]
     pub public_url: Option<Url>,
@@ -56,7 +60,7 @@ pub struct Settings {
     #[arg(long, env = "VITAE_POSTGRES_URL", hide_env_values = true)]
     pub postgres_url: Option<Url>,
 
-    /// A Redis or Valkey server.
+    /// A Redis or Valkey server, a sentinel, or a node of a cluster.
     #[arg(long, env = "VITAE_REDIS_URL", hide_env_values = true)]
     pub redis_url: Option<Url>,
 
@@ -84,7 +88,7 @@ pub struct Settings {
     #[arg(long, env = "VITAE_KEY_ROTATION", value_parser = humantime::parse_duration)]
     pub key_rotation: Option<Duration>,
 
-    #[command(flatten, next_help_heading = "TLS and credentials for Redis and Kafka")]
+    #[command(flatten, next_help_heading = "Reaching Redis and Kafka")]
     pub access: servers::Access,
     #[command(flatten, next_help_heading = "Gateway")]
     pub gateway: vitae_gateway::Settings,
@@ -102,6 +106,8 @@ pub struct Settings {
     pub audit: vitae_audit::Settings,
     #[command(flatten, next_help_heading = "Calls, events and locks")]
     pub tuning: tuning::Tuning,
+    #[command(flatten, next_help_heading = "Logs, metrics and traces")]
+    pub observing: crate::observing::Settings,
 }
 
 impl Settings {

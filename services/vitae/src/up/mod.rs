@@ -8,6 +8,8 @@ mod supervise;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU8;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use futures_util::future::{OptionFuture, join_all};
@@ -21,8 +23,8 @@ use run_file::RunFile;
 
 pub struct Up {
     pub settings: Settings,
-    /// One process a service, with Kafka between them.
-    pub cluster: bool,
+    /// For a cluster: how many processes of each service, with Kafka between them.
+    pub replicas: Option<NonZeroU8>,
     /// Every setting that was given, as variables for those processes.
     pub environment: Vec<(String, OsString)>,
 }
@@ -33,6 +35,7 @@ struct Stack {
     in_process: Option<Running>,
     services: Vec<Server>,
     private_servers: Vec<Server>,
+    stop_notice: Duration,
     _directory: Directory,
 }
 
@@ -56,7 +59,7 @@ pub async fn run(up: Up) -> Result<()> {
     }
 
     if let Some(running) = stack.in_process {
-        running.stop().await;
+        running.stop(stack.stop_notice).await;
     }
     cluster::stop(stack.services).await;
     join_all(stack.private_servers.into_iter().map(Server::stop)).await;
@@ -64,7 +67,7 @@ pub async fn run(up: Up) -> Result<()> {
     Ok(())
 }
 
-async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
+async fn start(Up { mut settings, replicas, environment }: Up) -> Result<Stack> {
     sandbox::refuse_real_keys(&settings)?;
     let scheme = if Tls::load(&settings)?.is_some() { "https" } else { "http" };
     // Before the port: the gateway of a killed run may still hold it, and locking ends that run.
@@ -82,19 +85,27 @@ async fn start(Up { mut settings, cluster, environment }: Up) -> Result<Stack> {
     let url = format!("{scheme}://{address}");
     settings.public_url.get_or_insert(url.parse()?);
 
-    let private_servers = private_servers::start(&directory, &mut settings, cluster).await?;
+    let private_servers = private_servers::start(&directory, &mut settings, replicas.is_some()).await?;
     databases::migrate(&settings).await?;
     sandbox::mark_directory(&settings)?;
     open_keys(&settings).await?;
 
-    let (in_process, services) = if cluster {
-        (None, cluster::start(&directory, &settings, environment, listener).await?)
+    let (in_process, services, metrics) = if let Some(replicas) = replicas {
+        let instances = cluster::plan(&settings, replicas, &listener)?;
+        let services = cluster::start(&directory, &settings, environment, &instances, listener).await?;
+        (None, services, instances.into_iter().map(|it| (it.name, reachable(it.metrics))).collect())
     } else {
-        (Some(wiring::start(&settings, &settings.services(), listener).await?), Vec::new())
+        let metrics = settings.observing.metrics_address.get_or_insert((Ipv4Addr::LOCALHOST, 0).into());
+        if metrics.port() == 0 {
+            metrics.set_port(servers::free_port()?);
+        }
+        let metrics = [("vitae".to_owned(), reachable(*metrics))].into();
+        (Some(wiring::start(&settings, &settings.services(), listener).await?), Vec::new(), metrics)
     };
     let children = services.iter().chain(&private_servers);
-    let run_file = RunFile::create(&directory, url, &settings, children)?;
-    Ok(Stack { run_file, in_process, services, private_servers, _directory: directory })
+    let run_file = RunFile::create(&directory, url, &settings, children, &metrics)?;
+    let stop_notice = settings.tuning.stop_notice.unwrap_or_default();
+    Ok(Stack { run_file, in_process, services, private_servers, stop_notice, _directory: directory })
 }
 
 /// Before any service starts, so that one message tells of a wrong master key or of a wait for KMS.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -36,6 +37,9 @@ struct Content {
 struct Process {
     name: String,
     pid: u32,
+    /// Where it serves /metrics and its own /readyz.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics_address: Option<SocketAddr>,
 }
 
 /// For a command: unless the settings name a PostgreSQL server, the servers are those of the
@@ -71,14 +75,15 @@ impl RunFile {
         url: String,
         settings: &Settings,
         children: impl Iterator<Item = &'a Server>,
+        metrics: &BTreeMap<String, SocketAddr>,
     ) -> Result<Self> {
         let mut databases = BTreeMap::new();
         for service in settings.services().into_iter().filter(|service| service.has_database()) {
             databases.insert(service.to_string(), settings.database_url(service)?);
         }
-        let mut processes = vec![Process { name: "vitae".into(), pid: std::process::id() }];
-        processes
-            .extend(children.map(|child| Process { name: child.name().into(), pid: child.pid() }));
+        let all = [("vitae", std::process::id())].into_iter().chain(children.map(|child| (child.name(), child.pid())));
+        let processes =
+            all.map(|(name, pid)| Process { name: name.into(), pid, metrics_address: metrics.get(name).copied() }).collect();
         let content = Content {
             url,
             postgres_url: settings.postgres_url.clone(),

@@ -1,6 +1,6 @@
 //! How calls travel: to a router in this process, or over HTTP with the cluster's secret.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use anyhow::Context;
 use axum::{Router, http::HeaderValue, middleware::from_fn_with_state};
@@ -16,19 +16,12 @@ pub fn to_peers(settings: &Settings, here: &[Service]) -> anyhow::Result<Peers> 
     for &service in Service::ALL {
         let urls = settings.peer_urls(service);
         if here.contains(&service) {
-            links.insert(service, Link::InProcess(Arc::default()));
+            links.insert(service, Link::in_process(service.name(), tuning.call_tries));
         } else if !urls.is_empty() {
-            links.insert(service, Link::http(urls, secret(settings)?, tuning.connect_timeout)?);
+            links.insert(service, Link::http(service.name(), tuning.call_tries, urls, secret(settings)?, tuning.connect_timeout)?);
         }
     }
-    Ok(Peers::new(links, tuning.call_timeout, tuning.call_tries))
-}
-
-pub fn attach(peers: &Peers, service: Service, router: &Router) -> anyhow::Result<()> {
-    if let Link::InProcess(slot) = peers.link(service)? {
-        slot.get_or_init(|| router.clone());
-    }
-    Ok(())
+    Ok(Peers::new(links, tuning.call_timeout))
 }
 
 /// For a service on a port of its own. The sandbox plays outside providers, who know no secret.
@@ -36,7 +29,7 @@ pub fn expose(settings: &Settings, service: Service, router: Router) -> anyhow::
     if service == Service::Sandbox {
         return Ok(router);
     }
-    Ok(router.layer(from_fn_with_state(secret(settings)?, web::require_cluster_secret)))
+    Ok(router.layer(from_fn_with_state(secret(settings)?, web::internal::require_cluster_secret)))
 }
 
 pub fn secret(settings: &Settings) -> anyhow::Result<HeaderValue> {

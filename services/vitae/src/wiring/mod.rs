@@ -2,6 +2,7 @@
 
 pub mod databases;
 mod events;
+mod gauges;
 pub mod keys;
 pub mod links;
 pub mod sandbox;
@@ -10,7 +11,7 @@ mod server;
 mod services;
 pub mod tls;
 
-use std::net::Ipv4Addr;
+use std::{net::Ipv4Addr, time::Duration};
 
 use anyhow::Context;
 use contracts::{Peers, Platform, Service};
@@ -24,16 +25,20 @@ use web::Jobs;
 use crate::settings::Settings;
 
 pub struct Running {
-    /// The one that takes outside requests is last.
-    servers: Vec<Server>,
+    /// The one that takes outside requests.
+    outermost: Server,
+    /// The sandbox's and the metrics'.
+    others: Vec<Server>,
     jobs: Jobs,
 }
 
 impl Running {
     /// Finishes the requests under way first, as they may need the jobs and the sandbox.
-    pub async fn stop(self) {
-        for server in self.servers.into_iter().rev() {
-            server.drain().await;
+    pub async fn stop(self, notice: Duration) {
+        self.others.iter().for_each(Server::give_notice);
+        self.outermost.drain(notice).await;
+        for server in self.others {
+            server.drain(Duration::ZERO).await;
         }
         self.jobs.stop().await;
     }
@@ -60,15 +65,15 @@ pub async fn start(
     let tls = if here.contains(&Service::Gateway) { tls::Tls::load(settings)? } else { None };
     tls.iter().for_each(|tls| jobs.spawn(tls.clone().keep_fresh()));
 
-    let (mut platforms, mut servers, mut outermost) = (Vec::new(), Vec::new(), None);
+    let (mut platforms, mut others, mut outermost) = (Vec::new(), Vec::new(), None);
     for &service in here.iter().filter(|service| service.has_database()) {
         let platform = platform(settings, service, &peers, &jobs).await?;
         let router = services::start(&shared, &platform)
             .await
             .with_context(|| format!("cannot start {service}"))?;
-        links::attach(&peers, service, &router)?;
+        peers.link(service)?.attach(&router);
         if let Some(listener) = sandbox_listener.take_if(|_| service == Service::Sandbox) {
-            servers.push(Server::start(listener, router.clone(), None));
+            others.push(Server::start(listener, router.clone(), None));
         }
         if here.len() == 1 {
             outermost = Some(links::expose(settings, service, router)?);
@@ -77,8 +82,9 @@ pub async fn start(
     }
     events::start(settings, &platforms)?;
     let outermost = outermost.map_or_else(|| services::gateway(settings, peers, &jobs), Ok)?;
-    servers.push(Server::start(listener, outermost, tls));
-    Ok(Running { servers, jobs })
+    let outermost = Server::start(listener, outermost, tls);
+    others.extend(gauges::serve(settings.observing.metrics_address, platforms, &jobs).await?);
+    Ok(Running { outermost, others, jobs })
 }
 
 async fn platform(
@@ -93,7 +99,12 @@ async fn platform(
     sandbox::keep_databases_apart(settings, &databases::existing(&db).await?)?;
     schema::require_current(service, &db).await?;
     let redis = settings.redis()?;
+    let caches = cache::Caches::new(redis.clone());
+    if service.has_caches() {
+        jobs.spawn(caches.clone().listen());
+    }
     Ok(Platform {
+        caches,
         outbox: Outbox::new(db.clone()),
         inbox: Inbox::new(db.clone(), service.subscriptions(), settings.tuning.event_first_retry),
         locks: Locks::new(redis.clone(), settings.tuning.lock_lease),

@@ -7,7 +7,7 @@ use axum::{
     middleware::from_fn,
     routing::{get, post},
 };
-use contracts::{PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service};
+use contracts::{PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service, VisitCaches};
 use crypto::MasterKey;
 use sqlx::migrate::Migrator;
 use utoipa::openapi::OpenApi;
@@ -86,10 +86,11 @@ pub async fn start(
         .route("/readyz", get(reach_database))
         .route(ReplayEvent::PATH, post(replay_event))
         .route(RedeliverEvent::PATH, post(redeliver_event))
+        .route(VisitCaches::PATH, post(visit_caches))
         .with_state(platform.clone());
     // The gateway has limited each body already.
     let body_limit = DefaultBodyLimit::disable();
-    Ok(router.merge(common).layer(body_limit).layer(from_fn(web::request_id::serve_detached)))
+    Ok(router.merge(common).layer(body_limit).layer(from_fn(web::internal::serve_detached)))
 }
 
 async fn reach_database(State(platform): State<Platform>) -> Result<&'static str, Problem> {
@@ -108,6 +109,13 @@ async fn redeliver_event(
     State(platform): State<Platform>,
     Json(call): Json<RedeliverEvent>,
 ) -> Result<Json<()>, Problem> {
+    call.accept(&platform).await.map(Json)
+}
+
+async fn visit_caches(
+    State(platform): State<Platform>,
+    Json(call): Json<VisitCaches>,
+) -> Result<Json<Vec<cache::NotableKey>>, Problem> {
     call.accept(&platform).await.map(Json)
 }
 
