@@ -4,6 +4,7 @@
 
 mod moto;
 mod postgres;
+pub mod processes;
 mod proxy;
 mod redis;
 mod scratch;

@@ -55,10 +55,12 @@ pub async fn export_resume(
     let _turn = app.export_keys.lock(owner.id, &key).await?;
     let request = owner.request(&key, format!("export {id} {format:?}"));
     let replay = |first| Ok(([web::REPLAYED], download(format, first)?).into_response());
+    // Read first: a copy that stalls must not charge for what was written after the first was answered.
+    let resume = find(&app, &owner, id).await;
     if let Some(first) = request.first_answer(&app.platform.db).await? {
         return replay(first);
     }
-    let resume = find(&app, &owner, id).await?;
+    let resume = resume?;
     let file = export(&app, &resume, format).await?;
     // A repeat must get this name too, so it is stored as the answer's first line.
     let body = [format.file_name(&resume.document).as_bytes(), b"\n", &file].concat();

@@ -6,7 +6,6 @@ mod client;
 mod device;
 mod load;
 mod operator;
-pub mod processes;
 mod setup;
 mod stack;
 mod tripwire;
@@ -18,7 +17,7 @@ pub use device::Device;
 pub use load::Load;
 pub use setup::Shape;
 pub use stack::Stack;
-pub use testkit::eventually;
+pub use testkit::{eventually, processes};
 pub use tripwire::Tripwire;
 pub use user::{User, fresh_phone};
 

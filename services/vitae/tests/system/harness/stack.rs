@@ -105,16 +105,12 @@ impl Stack {
 
 /// Breaking it.
 impl Stack {
-    /// Freezes a process and its workers: connections stay open, and nothing answers.
     pub fn pause(&self, name: &str) {
-        let pid = self.pid(name);
-        // The parent first, so that it forks no worker after the listing.
-        processes::signal(&[pid], Signal::SIGSTOP);
-        processes::signal(&processes::family(pid), Signal::SIGSTOP);
+        processes::pause(self.pid(name));
     }
 
     pub fn resume(&self, name: &str) {
-        processes::signal(&processes::family(self.pid(name)), Signal::SIGCONT);
+        processes::resume(self.pid(name));
     }
 
     /// Kills a child, and waits until `vitae up` has started another, which may not be ready yet.

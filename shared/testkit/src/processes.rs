@@ -1,4 +1,4 @@
-//! The processes of a stack, as `ps` sees them.
+//! Processes, as `ps` sees them.
 
 use std::process::Command;
 
@@ -9,10 +9,10 @@ use nix::unistd::Pid;
 fn table() -> Vec<(u32, u32)> {
     let listing =
         Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]).output();
-    let listing = String::from_utf8(listing.expect("ps runs").stdout).unwrap();
+    let listing = String::from_utf8(listing.expect("ps runs").stdout).expect("ps writes text");
     let rows = listing.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     let live = rows.filter(|row| !row[2].starts_with('Z'));
-    live.map(|row| (row[0].parse().unwrap(), row[1].parse().unwrap())).collect()
+    live.map(|row| (row[0].parse().expect("a pid"), row[1].parse().expect("a pid"))).collect()
 }
 
 /// The process, then all its descendants.
@@ -36,4 +36,15 @@ pub fn signal(pids: &[u32], signal: Signal) {
         // A worker may have ended since it was listed.
         let _ = kill(Pid::from_raw(pid.cast_signed()), signal);
     }
+}
+
+/// Freezes a process and its workers: connections stay open, and nothing answers.
+pub fn pause(pid: u32) {
+    // The parent first, so that it forks no worker after the listing.
+    signal(&[pid], Signal::SIGSTOP);
+    signal(&family(pid), Signal::SIGSTOP);
+}
+
+pub fn resume(pid: u32) {
+    signal(&family(pid), Signal::SIGCONT);
 }
