@@ -127,6 +127,19 @@ need_compose() {
   install_package docker-compose docker-compose - docker-compose
 }
 
+# conda-forge's Prometheus has no promtool, and installing Debian's would start a server.
+need_promtool() {
+  has promtool && return
+  has apt-get || { need promtool - - prometheus; return; }
+  local folder=$tools/promtool
+  say "Unpacking promtool from Debian's package into $folder"
+  rm -rf "$folder"
+  mkdir -p "$folder/bin"
+  as_root apt-get update -q >&2 || true
+  (cd "$folder" && { apt-get download promtool || apt-get download prometheus; } && dpkg -x ./*.deb package) >&2
+  ln -s ../package/usr/bin/promtool "$folder/bin"
+}
+
 need_k6() { need k6 k6 - k6; }
 
 need_chromium() { [[ -n ${CHROMIUM:-} ]] || has chromium-browser || need chromium - chromium -; }

@@ -1,6 +1,6 @@
 # The steps of ./dev test, the quick ones first. Sourced by ./dev.
 
-all_steps=(fmt web compose clippy rust cluster e2e k6)
+all_steps=(fmt web compose alerts clippy rust cluster chaos e2e k6)
 
 step_fmt() {
   need_component fmt rustfmt
@@ -19,7 +19,14 @@ step_web() {
 step_compose() {
   need_compose
   POSTGRES_PASSWORD=check REDIS_PASSWORD=check VITAE_CLUSTER_SECRET=check \
-    "$(locate docker-compose)" --file "$root/docker-compose.yml" --profile sandbox config --quiet
+    "$(locate docker-compose)" --file "$root/docker-compose.yml" --profile sandbox --profile monitoring config --quiet
+}
+
+step_alerts() {
+  need_promtool
+  cd "$root/deploy/monitoring"
+  "$(locate promtool)" check config --syntax-only prometheus.yml
+  "$(locate promtool)" test rules alerts.test.yml
 }
 
 step_clippy() {
@@ -39,6 +46,8 @@ step_cluster() {
   need_test_programs
   VITAE_TEST_SHAPE=cluster run_cargo test --locked --workspace --test system
 }
+
+step_chaos() { chaos --seed 1 --purchases 400 --faults 20; }
 
 step_e2e() {
   need_npm_packages
