@@ -11,6 +11,7 @@ x-vitae: &vitae
   environment:
     VITAE_HOST: 0.0.0.0
     VITAE_PORT: "8080"
+    VITAE_METRICS_ADDRESS: 0.0.0.0:9090
     VITAE_DATA_DIR: /var/lib/vitae
     VITAE_PUBLIC_URL: ${VITAE_PUBLIC_URL:-http://localhost:8080}
     VITAE_SANDBOX: ${VITAE_SANDBOX:-false}
@@ -97,7 +98,8 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    command: [redis-server, --appendonly, "yes", --requirepass, "${REDIS_PASSWORD:?put a secret in .env}"]
+    command: [redis-server, --appendonly, "yes", --requirepass, "${REDIS_PASSWORD:?put a secret in .env}",
+      --maxmemory, 512mb, --maxmemory-policy, volatile-lru]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?put a secret in .env}
     volumes: [redis:/data]
@@ -130,7 +132,39 @@ services:
       timeout: 15s
       start_period: 90s
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./deploy/monitoring:/etc/prometheus:ro", prometheus:/prometheus]
+
+  # It has no account and no password: whoever reaches this host's loopback may look.
+  grafana:
+    image: grafana/grafana:12.1.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+    volumes:
+      - ./deploy/monitoring/grafana/datasources.yml:/etc/grafana/provisioning/datasources/vitae.yml:ro
+      - ./deploy/monitoring/grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/vitae.yml:ro
+      - ./deploy/monitoring/grafana/vitae.json:/etc/grafana/provisioning/dashboards/vitae.json:ro
+
+  # Traces come here once .env has VITAE_OTLP_URL=http://jaeger:4318.
+  jaeger:
+    image: jaegertracing/jaeger:2.10.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports: ["127.0.0.1:16686:16686"]
+
 volumes:
+  prometheus:
   data:
   postgres:
   redis:

@@ -19,7 +19,7 @@ const RESUBSCRIBE_AFTER: Duration = Duration::from_millis(500);
 #[derive(Clone)]
 pub struct Caches {
     redis: Redis,
-    stores: Arc<RwLock<Vec<Arc<Store>>>>,
+    pub(crate) stores: Arc<RwLock<Vec<Arc<Store>>>>,
 }
 
 impl Caches {

@@ -7,6 +7,7 @@ mod postgres;
 pub mod processes;
 mod proxy;
 mod redis;
+mod redis_group;
 mod scratch;
 mod wait;
 
@@ -14,5 +15,6 @@ pub use moto::{Moto, moto};
 pub use postgres::{database, database_url};
 pub use proxy::Proxy;
 pub use redis::{TestRedis, redis};
+pub use redis_group::RedisGroup;
 pub use scratch::Scratch;
 pub use wait::eventually;

@@ -94,6 +94,7 @@ async fn its_commands_and_variables_make_a_cluster_that_sells() {
     let addresses: BTreeMap<_, _> =
         containers.keys().map(|name| (name.as_str(), loopback(free_port().unwrap()))).collect();
     let mut changes = vec![
+        ("0.0.0.0:9090".to_owned(), "127.0.0.1:0".to_owned()),
         ("0.0.0.0".to_owned(), "127.0.0.1".to_owned()),
         ("/var/lib/vitae".to_owned(), scratch.path().join("volume").display().to_string()),
         ("localhost:8080".to_owned(), addresses["gateway"].to_string()),
