@@ -28,6 +28,15 @@ test("every page of the console fits the screen and passes axe", async ({ operat
   await giveReason(me, "Sorry for the trouble");
   await inspect(me, "batch", me.text(t("console.grants.finished", { done: 2, total: 2 })));
 
+  for (let round = 0; round < 10; round++) {
+    await Promise.all(Array.from({ length: 25 }, () => page.request.get("/api/v1/products")));
+  }
+  await section(me, t("console.caches.title"));
+  await inspect(me, "caches", me.text("products:all"));
+  await me.button(t("console.caches.purge")).click();
+  await giveReason(me, "After a change by hand");
+  await expect(me.text(t("console.caches.purged"))).toBeVisible();
+
   for (const name of [
     "overview",
     "orders",

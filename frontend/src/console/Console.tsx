@@ -7,6 +7,7 @@ import { useQuery } from "@tanstack/react-query";
 import {
   ChartColumn,
   Download,
+  Gauge,
   Gift,
   Lock,
   ReceiptText,
@@ -23,6 +24,7 @@ import { meQuery } from "../api/queries";
 import { NotFoundPage } from "../pages/DeadEnds";
 import { Loaded, Message } from "../ui/states";
 import { AttentionPage } from "./attention/AttentionPage";
+import { CachesPage } from "./CachesPage";
 import { CataloguePage } from "./catalogue/CataloguePage";
 import { DownloadsPage } from "./DownloadsPage";
 import { BatchPage } from "./grants/BatchPage";
@@ -43,6 +45,7 @@ const SECTIONS = [
   { name: "catalogue", path: "/catalogue", Icon: Tags, Page: CataloguePage },
   { name: "grants", path: "/grants", Icon: Gift, Page: GrantsPage },
   { name: "downloads", path: "/downloads", Icon: Download, Page: DownloadsPage },
+  { name: "caches", path: "/caches", Icon: Gauge, Page: CachesPage },
   { name: "log", path: "/log", Icon: ScrollText, Page: LogPage },
 ] as const;
 

@@ -4,6 +4,7 @@ type Schemas = components["schemas"];
 
 export type BulkGrant = Schemas["BulkGrant"];
 export type BulkGrantRow = Schemas["BulkGrantRow"];
+export type CacheInstance = Schemas["CacheInstance"];
 export type ConsoleOrder = Schemas["ConsoleOrder"];
 export type ConsoleProduct = Schemas["ConsoleProduct"];
 export type Finding = Schemas["Finding"];

@@ -317,6 +317,8 @@ export const en = {
     offline: "Vitae cannot be reached. Check your connection and try again.",
     unavailable: "Vitae is not answering just now. Try again in a moment.",
     internal: "Something went wrong on our side (reference {{requestId}}).",
+    "repeated-request": "That was just sent. Give it a moment.",
+    "not-all-purged": "Some instances did not answer or could not reach Redis, so their caches may remain.",
     "rate-limited": "That was a little quick. Try again in {{seconds}} s.",
     "too-large": "That is too large. A resume can hold up to 512 KB.",
     "not-found": "That is not here. It may belong to another account.",

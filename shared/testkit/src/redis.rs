@@ -40,6 +40,11 @@ impl TestRedis {
         redis::cmd("FLUSHALL").exec_async(&mut connection).await.expect("Redis flushes");
     }
 
+    /// Freezes the server until it is stopped.
+    pub async fn pause(&self) {
+        crate::processes::pause(self.server.lock().await.pid());
+    }
+
     /// Kills the server, as a crash would.
     pub async fn stop(&self) {
         let mut server = self.server.lock().await;

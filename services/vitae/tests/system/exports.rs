@@ -23,7 +23,7 @@ async fn new_user(stack: &Stack) -> User {
     user
 }
 
-async fn resume_of(user: &User, name: &str) -> String {
+pub async fn resume_of(user: &User, name: &str) -> String {
     create(user, json!({"document": {"basics": {"name": name}}})).await
 }
 
@@ -35,7 +35,7 @@ async fn export_with(user: &User, path: &str, format: &str, key: &str) -> Answer
     user.post(&format!("{path}/exports")).key(key).json(json!({"format": format})).await
 }
 
-async fn export(user: &User, path: &str, format: &str) -> Answer {
+pub async fn export(user: &User, path: &str, format: &str) -> Answer {
     export_with(user, path, format, &fresh_key()).await
 }
 

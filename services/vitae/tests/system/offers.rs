@@ -4,7 +4,10 @@ use serde_json::json;
 
 use crate::harness::{Answer, Stack, User, at_once, eventually, tally};
 
-async fn save(operator: &User, sku: &str, fen: i64, stock: Option<i32>) -> Answer {
+/// How long an instance may show an old price, as docs/reliability.md states.
+pub const PRICE_BOUND: std::time::Duration = std::time::Duration::from_secs(5);
+
+pub async fn save(operator: &User, sku: &str, fen: i64, stock: Option<i32>) -> Answer {
     let product = json!({
         "kind": "exports", "grants": {"days": 0, "exports": 3}, "prices": [{"amount": fen, "currency": "CNY"}],
         "on_sale": true, "stock": stock, "reason": "launch week",
@@ -22,7 +25,7 @@ async fn order(buyer: &User, sku: &str) -> Answer {
     eventually("a final answer", place).await
 }
 
-async fn wait_for_listing(user: &User, sku: &str, field: &str, wanted: i64) {
+pub async fn wait_for_listing(user: &User, sku: &str, field: &str, wanted: i64) {
     eventually(&format!("{sku} to show {wanted}"), async || {
         let products = user.get("/products").await.json["items"].as_array().cloned()?;
         (products.iter().find(|product| product["sku"] == sku)?.pointer(field)? == wanted)
@@ -104,7 +107,7 @@ async fn the_list_comes_from_the_cache_and_a_charge_never_does() {
     eventually("the list that Redis holds to be shown", async || {
         redis::cmd("SET")
             .arg("cache:products:all")
-            .arg(stale.to_string())
+            .arg(format!("W={stale}"))
             .exec_async(&mut stack.redis().await)
             .await
             .unwrap();

@@ -187,7 +187,8 @@ async fn use_account(stack: &Stack, user: &User, new_phone: &str) -> Vec<String>
 async fn nothing_personal_is_in_any_store_topic_or_log_after_every_flow() {
     let settings =
         [("VITAE_LOG", "info,vitae=trace,sqlx=debug"), ("VITAE_TRUSTED_PROXIES", "127.0.0.1")];
-    let stack = Stack::private().envs(settings).start().await;
+    let collector = crate::observing::Collector::start().await;
+    let stack = Stack::private().envs(settings).env("VITAE_OTLP_URL", &collector.url).start().await;
     let (user, new_phone) = (stack.register().await, fresh_phone());
     let mut secrets = use_resumes(&stack, &user).await;
     let order_no = use_money(&stack, &user).await;
@@ -196,6 +197,13 @@ async fn nothing_personal_is_in_any_store_topic_or_log_after_every_flow() {
     // The sandbox plays the providers, so it has these, and so do the files of the PostgreSQL that it shares.
     let told_to_providers = [&user.phone[3..], &new_phone[3..], ADDRESS].map(str::to_owned);
 
+    // Spans leave in order, so once this one has come, so have the gateway's others.
+    stack.api().get("/admin/caches").await.expect(401);
+    let traces = testkit::eventually("the last span", async || {
+        let sent = String::from_utf8_lossy(&collector.bodies.lock().unwrap().concat()).into_owned();
+        sent.contains("/admin/caches").then_some(sent)
+    })
+    .await;
     let (run, files) = (stack.run_json(), |folder: &str| all_files(&stack.data_dir().join(folder)));
     let databases = run["databases"].as_object().unwrap().iter();
     let mut places: Vec<_> =
@@ -204,6 +212,8 @@ async fn nothing_personal_is_in_any_store_topic_or_log_after_every_flow() {
         ("redis", all_of_redis(&stack).await + &files("redis")),
         ("kafka", files("kafka")),
         ("logs", stack.log() + &files("logs")),
+        ("traces", traces),
+        ("metrics", stack.metrics("gateway").await),
         ("postgres", files("postgres/data/pg_wal")),
     ]);
     let holding = |wanted: &[String]| {
@@ -218,7 +228,7 @@ async fn nothing_personal_is_in_any_store_topic_or_log_after_every_flow() {
     assert_eq!(holding(&told_to_providers), ["sandbox", "postgres"]);
     // What is no secret is found, so the search does reach these places.
     assert_eq!(holding(&[order_no]).contains(&"kafka"), Shape::under_test() == Shape::Cluster);
-    assert_eq!(holding(&["/api/v1/shared/{token}".into()]), ["logs"]);
+    assert_eq!(holding(&["/api/v1/shared/{token}".into()]), ["logs", "traces", "metrics"]);
     assert!(holding(&["order-token:".into()]).contains(&"redis"));
 }
 

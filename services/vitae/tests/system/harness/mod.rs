@@ -5,6 +5,7 @@ pub mod certificates;
 mod client;
 mod device;
 mod load;
+mod metrics;
 mod operator;
 mod setup;
 mod stack;

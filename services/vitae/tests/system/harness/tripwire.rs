@@ -53,6 +53,11 @@ impl Tripwire {
         eventually("the tripwire to be hit", ask).await;
     }
 
+    pub async fn hits(&self) -> i64 {
+        let count = format!("SELECT last_value * is_called::int FROM {}", self.name);
+        sqlx::query_scalar(AssertSqlSafe(count)).fetch_one(&self.db).await.unwrap()
+    }
+
     pub async fn remove(self) {
         let disarm = format!(
             "CREATE OR REPLACE FUNCTION {}() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END'",
