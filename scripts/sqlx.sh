@@ -15,7 +15,7 @@ regenerate_sqlx() {
   grep -rlE --include='*.rs' 'query[a-z_]*!' services shared | xargs touch
   SQLX_OFFLINE=false SQLX_OFFLINE_DIR=$queries \
     "$with_database" shared/*/migrations/*.sql migrations/*/*.sql -- \
-    "${CARGO:-cargo}" check --workspace --all-targets
+    "${CARGO:-cargo}" check --workspace --all-targets --keep-going
 
   # Only now, so that a query that does not compile leaves the old record whole.
   local recorded=("$queries"/query-*.json)

@@ -63,7 +63,9 @@ impl Cluster {
             async { Ok(testkit::moto().await) },
         )?;
 
-        let instances = SERVICES.into_iter().flat_map(|service| [format!("{service}-1"), format!("{service}-2")]);
+        let instances = SERVICES
+            .into_iter()
+            .flat_map(|service| [format!("{service}-1"), format!("{service}-2")]);
         let (mut links, mut ports) = (BTreeMap::new(), Vec::new());
         for name in instances.chain(["sandbox".to_owned()]) {
             let port = free_port()?;
@@ -71,12 +73,16 @@ impl Cluster {
             ports.push((name, port));
         }
         let peers = links.iter().filter(|(name, _)| service_of(name) != "gateway");
-        let peers: Vec<_> = peers.map(|(name, link)| format!("{}={}", service_of(name), link.url())).collect();
-        for (name, url) in [("postgres", postgres.as_str()), ("redis", redis.as_str()), ("kms", kms.url())] {
+        let peers: Vec<_> =
+            peers.map(|(name, link)| format!("{}={}", service_of(name), link.url())).collect();
+        for (name, url) in
+            [("postgres", postgres.as_str()), ("redis", redis.as_str()), ("kms", kms.url())]
+        {
             links.insert(name.to_owned(), Proxy::to(url).await);
         }
 
-        let (key_id, secret) = (kms.create_kms_key().await, format!("{:032x}", rand::random::<u128>()));
+        let (key_id, secret) =
+            (kms.create_kms_key().await, format!("{:032x}", rand::random::<u128>()));
         let (data_dir, peers) = (directory.path().to_string_lossy().into_owned(), peers.join(","));
         let chosen = [
             ("AWS_ENDPOINT_URL", links["kms"].url()),
@@ -91,15 +97,28 @@ impl Cluster {
             ("VITAE_CLUSTER_SECRET", &secret),
         ];
         let variables = SETTINGS.into_iter().chain(kms.environment()).chain(chosen);
-        let variables = variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let variables =
+            variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
         let processes = BTreeMap::new();
-        let mut cluster = Self { processes, links, redis, postgres, variables, directory, _kms: kms, _scratch: scratch };
+        let mut cluster = Self {
+            processes,
+            links,
+            redis,
+            postgres,
+            variables,
+            directory,
+            _kms: kms,
+            _scratch: scratch,
+        };
 
         cluster.prepare(without).await?;
-        let start = async |(name, port): &(String, u16)| Server::start(&cluster.directory, cluster.recipe(name, *port)?).await;
+        let start = async |(name, port): &(String, u16)| {
+            Server::start(&cluster.directory, cluster.recipe(name, *port)?).await
+        };
         let services = try_join_all(ports.iter().map(start)).await?;
         let all = services.into_iter().chain([postgres_server, redis_server, kafka_server]);
-        cluster.processes = all.map(|server| (server.name().to_owned(), Process::new(server))).collect();
+        cluster.processes =
+            all.map(|server| (server.name().to_owned(), Process::new(server))).collect();
         Ok(cluster)
     }
 
@@ -112,7 +131,13 @@ impl Cluster {
     /// Runs a `vitae` command as the operator.
     pub async fn command(&self, arguments: &[&str]) -> Result<Output> {
         let mut command = Command::new(self.folder().join("vitae"));
-        Ok(command.args(arguments).env_clear().envs(self.variables.clone()).kill_on_drop(true).output().await?)
+        Ok(command
+            .args(arguments)
+            .env_clear()
+            .envs(self.variables.clone())
+            .kill_on_drop(true)
+            .output()
+            .await?)
     }
 
     pub fn folder(&self) -> &Path {
@@ -124,7 +149,10 @@ impl Cluster {
     }
 
     pub fn set_clock(&self, instance: &str, off_by_seconds: i64) -> Result<()> {
-        servers::files::replace_private(&self.clock_file(instance), &format!("{off_by_seconds:+}\n"))
+        servers::files::replace_private(
+            &self.clock_file(instance),
+            &format!("{off_by_seconds:+}\n"),
+        )
     }
 
     fn clock_file(&self, instance: &str) -> PathBuf {
@@ -136,7 +164,9 @@ impl Cluster {
         ensure!(migrated.status.success(), "{}", String::from_utf8_lossy(&migrated.stderr));
         for folder in SERVICES.map(|service| self.sabotage_folder(service)) {
             fs::create_dir_all(&folder)?;
-            without.iter().try_for_each(|safeguard| fs::write(folder.join(format!("without-{safeguard}")), ""))?;
+            without.iter().try_for_each(|safeguard| {
+                fs::write(folder.join(format!("without-{safeguard}")), "")
+            })?;
         }
         if let Some(statements) = without.and_then(Safeguard::drop_constraints) {
             sqlx::raw_sql(statements).execute(&self.database("wallet")?).await?;
@@ -153,9 +183,12 @@ impl Cluster {
             .without_env("VITAE_")
             .without_env("AWS_")
             .env("VITAE_SABOTAGE", self.sabotage_folder(service_of(name)));
-        let mut recipe = self.variables.iter().fold(recipe, |recipe, (name, value)| recipe.env(name, value));
+        let mut recipe =
+            self.variables.iter().fold(recipe, |recipe, (name, value)| recipe.env(name, value));
         if name.ends_with("-2") {
-            recipe = recipe.env("VITAE_POSTGRES_URL", self.links["postgres"].url()).env("VITAE_REDIS_URL", self.links["redis"].url());
+            recipe = recipe
+                .env("VITAE_POSTGRES_URL", self.links["postgres"].url())
+                .env("VITAE_REDIS_URL", self.links["redis"].url());
         }
         if WITH_OWN_CLOCK.contains(&name) {
             recipe = recipe
@@ -175,7 +208,9 @@ pub fn service_of(instance: &str) -> &str {
 /// `faketime` would stay as the parent of what it runs, so it is only asked where its library is.
 fn clock_library() -> Result<String> {
     let faketime = programs::find(&["faketime"], "`./dev chaos` installs it.")?;
-    let said = std::process::Command::new(faketime).args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output()?;
+    let said = std::process::Command::new(faketime)
+        .args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"])
+        .output()?;
     let library = String::from_utf8(said.stdout)?;
     Ok(library.lines().next().context("faketime names no library")?.to_owned())
 }

@@ -81,10 +81,16 @@ async fn execute(cli: Cli) -> Result<bool> {
             let found = run(without(safeguard)).await?.damage;
             let is_caught = found.iter().any(|damage| damage.kind == safeguard.prevents());
             let verdict = if is_caught { "found" } else { "DID NOT FIND" };
-            verdicts.push(format!("Without {safeguard}, the checker {verdict}: {}.", safeguard.prevents()));
+            verdicts.push(format!(
+                "Without {safeguard}, the checker {verdict}: {}.",
+                safeguard.prevents()
+            ));
             has_passed &= is_caught;
         }
-        println!("\nSeed {seed} did no damage with every safeguard in place.\n{}", verdicts.join("\n"));
+        println!(
+            "\nSeed {seed} did no damage with every safeguard in place.\n{}",
+            verdicts.join("\n")
+        );
     }
     Ok(has_passed)
 }

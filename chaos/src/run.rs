@@ -67,7 +67,8 @@ impl Plan {
 pub async fn run(plan: Plan, reports: &Path) -> Result<Outcome> {
     println!("\n== {}: starting two of each service", plan.name());
     let cluster = Cluster::start(plan.without).await?;
-    let supervising = try_join_all(cluster.processes.values().map(|process| process.clone().keep_running()));
+    let supervising =
+        try_join_all(cluster.processes.values().map(|process| process.clone().keep_running()));
     let outcome = tokio::select! {
         outcome = work_and_check(plan, &cluster) => outcome,
         Err(error) = supervising => Err(error),
@@ -87,10 +88,12 @@ async fn work_and_check(plan: Plan, cluster: &Cluster) -> Result<Outcome> {
     let work = async {
         let faults = inject(plan, cluster, &workload, began).await?;
         workload.reaches(plan.purchases).await;
-        let calm_since = began + faults.iter().map(|struck| struck.until).max().unwrap_or(began.elapsed());
+        let calm_since =
+            began + faults.iter().map(|struck| struck.until).max().unwrap_or(began.elapsed());
         let told = workload.stop().await;
         println!("{:>5} s  the work has ended; checking", began.elapsed().as_secs());
-        let (settled_in, damage) = check::all(cluster, &workload.client, &told, calm_since, plan.without).await?;
+        let (settled_in, damage) =
+            check::all(cluster, &workload.client, &told, calm_since, plan.without).await?;
         let (samples, tally) = (samples.lock().clone(), workload.client.tally.lock().clone());
         Ok(Outcome { plan, faults, samples, tally, settled_in, damage })
     };
@@ -101,8 +104,14 @@ async fn work_and_check(plan: Plan, cluster: &Cluster) -> Result<Outcome> {
 }
 
 /// Faults are spread over the purchases, so they overlap more on a quicker machine.
-async fn inject(plan: Plan, cluster: &Cluster, workload: &Workload, began: Instant) -> Result<Vec<Struck>> {
-    let mut dealt = faults::deal(&mut StdRng::seed_from_u64(plan.seed.into()), plan.faults.try_into()?);
+async fn inject(
+    plan: Plan,
+    cluster: &Cluster,
+    workload: &Workload,
+    began: Instant,
+) -> Result<Vec<Struck>> {
+    let mut dealt =
+        faults::deal(&mut StdRng::seed_from_u64(plan.seed.into()), plan.faults.try_into()?);
     if let Some((service, point)) = plan.without.map(Safeguard::needed_at) {
         dealt.iter_mut().for_each(|(fault, _)| *fault = Fault::Crash { service, point });
     }
@@ -115,11 +124,16 @@ async fn inject(plan: Plan, cluster: &Cluster, workload: &Workload, began: Insta
     try_join_all(strikes).await
 }
 
-async fn sample<Never>(workload: &Arc<Workload>, samples: &Mutex<Vec<Sample>>, began: Instant) -> Never {
+async fn sample<Never>(
+    workload: &Arc<Workload>,
+    samples: &Mutex<Vec<Sample>>,
+    began: Instant,
+) -> Never {
     loop {
         let second = samples.lock().len();
         sleep((SECOND * second as u32).saturating_sub(began.elapsed())).await;
-        let (purchases, retries) = (*workload.purchases.borrow(), workload.client.retries.load(Relaxed));
+        let (purchases, retries) =
+            (*workload.purchases.borrow(), workload.client.retries.load(Relaxed));
         samples.lock().push(Sample { purchases, retries });
         if second.is_multiple_of(PROGRESS_EVERY_SECONDS) {
             println!("{second:>5} s  {purchases} purchases, {retries} requests tried again");

@@ -118,11 +118,26 @@ impl Books {
             orders: rows(cluster, "order", orders).await?,
             movements: rows(cluster, "wallet", movements).await?,
             grants: rows(cluster, "entitlement", grants).await?,
-            settlements: rows(cluster, "payment", "SELECT transaction_id AS key, amount AS value FROM settlements").await?,
+            settlements: rows(
+                cluster,
+                "payment",
+                "SELECT transaction_id AS key, amount AS value FROM settlements",
+            )
+            .await?,
             users: rows(cluster, "user", users).await?,
-            wallets: rows(cluster, "wallet", "SELECT user_id::text AS key, balance, frozen FROM wallets").await?,
+            wallets: rows(
+                cluster,
+                "wallet",
+                "SELECT user_id::text AS key, balance, frozen FROM wallets",
+            )
+            .await?,
             entitlements: rows(cluster, "entitlement", entitlements).await?,
-            resumes: rows(cluster, "resume", "SELECT user_id::text AS key, count(*) AS value FROM resumes GROUP BY 1").await?,
+            resumes: rows(
+                cluster,
+                "resume",
+                "SELECT user_id::text AS key, count(*) AS value FROM resumes GROUP BY 1",
+            )
+            .await?,
             ..books
         })
     }

@@ -24,12 +24,20 @@ const WITNESSES: [(&str, &str); 7] = [
 ];
 
 pub async fn of(cluster: &Cluster, told: &[Told], order_no: &str) -> Result<Vec<String>> {
-    let orders = told.iter().flat_map(|told| &told.orders).filter(|order| order.order_no == order_no);
-    let mut lines: Vec<_> = orders.flat_map(|order| order.history.clone()).map(|(at, what)| (at, "customer", what)).collect();
+    let orders =
+        told.iter().flat_map(|told| &told.orders).filter(|order| order.order_no == order_no);
+    let mut lines: Vec<_> = orders
+        .flat_map(|order| order.history.clone())
+        .map(|(at, what)| (at, "customer", what))
+        .collect();
     for (service, query) in WITNESSES {
-        let rows: Vec<(DateTime<Utc>, String)> = sqlx::query_as(query).bind(order_no).fetch_all(&cluster.database(service)?).await?;
+        let rows: Vec<(DateTime<Utc>, String)> =
+            sqlx::query_as(query).bind(order_no).fetch_all(&cluster.database(service)?).await?;
         lines.extend(rows.into_iter().map(|(at, what)| (at, service, what)));
     }
     lines.sort();
-    Ok(lines.into_iter().map(|(at, who, what)| format!("{}  {who:<11} {what}", at.format("%T%.3f"))).collect())
+    Ok(lines
+        .into_iter()
+        .map(|(at, who, what)| format!("{}  {who:<11} {what}", at.format("%T%.3f")))
+        .collect())
 }

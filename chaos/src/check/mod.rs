@@ -57,7 +57,10 @@ impl Kind {
 
     /// No work in flight can look like these, or mend them.
     fn is_final(self) -> bool {
-        matches!(self, Self::ChargedTwice | Self::DeliveredTwice | Self::GivenAway | Self::RepeatedId)
+        matches!(
+            self,
+            Self::ChargedTwice | Self::DeliveredTwice | Self::GivenAway | Self::RepeatedId
+        )
     }
 }
 
@@ -91,7 +94,10 @@ pub async fn all(
         let books = Books::read(cluster).await?;
         let took = calm_since.elapsed();
         let damage = rules::apply(told, &books);
-        if damage.is_empty() || took > SETTLE_LIMIT || damage.iter().any(|damage| damage.kind.is_final()) {
+        if damage.is_empty()
+            || took > SETTLE_LIMIT
+            || damage.iter().any(|damage| damage.kind.is_final())
+        {
             break (damage, took);
         }
         sleep(Duration::from_secs(1)).await;
@@ -100,7 +106,9 @@ pub async fn all(
     if settled_in.is_some_and(|took| took > SETTLE_LIMIT) {
         damage.push(Kind::Unsettled.with(format!("all was first seen right after {took:.0?}")));
     }
-    damage.extend(told.iter().filter_map(|told| Some(Kind::BadAnswer.with(format!("{}: {}", told.phone, told.trouble.as_ref()?)))));
+    damage.extend(told.iter().filter_map(|told| {
+        Some(Kind::BadAnswer.with(format!("{}: {}", told.phone, told.trouble.as_ref()?)))
+    }));
     let visits = stream::iter(told).map(|told| come_back(client, told)).buffer_unordered(READERS);
     let lost = visits.collect::<Vec<_>>().await.into_iter().filter_map(Result::err);
     damage.extend(lost.map(|error| Kind::Lost.with(format!("{error:#}"))));
@@ -120,12 +128,17 @@ pub async fn all(
 
 /// A resume is encrypted, so only its owner can say whether it is as they left it.
 async fn come_back(client: &Client, told: &Told) -> Result<()> {
-    let (Told { phone, password, .. }, Some((id, title))) = (told, &told.resume) else { return Ok(()) };
+    let (Told { phone, password, .. }, Some((id, title))) = (told, &told.resume) else {
+        return Ok(());
+    };
     let login = Request::post("/auth/login", json!({"phone": phone, "password": password}));
     let token = client.send(login, &[200]).await?.text("access_token")?;
     let resume = client.send(Request::get(format!("/resumes/{id}")).signed(&token), &[200]).await?;
     let found = &resume.json["document"]["title"];
-    anyhow::ensure!(found == title || told.trouble.is_some(), "resume {id} was saved as {title:?}, and is {found}");
+    anyhow::ensure!(
+        found == title || told.trouble.is_some(),
+        "resume {id} was saved as {title:?}, and is {found}"
+    );
     Ok(())
 }
 

@@ -7,9 +7,21 @@ use crate::workload::{Goods, Told, ToldOrder};
 
 /// One customer who bought ten exports at a provider, and used one.
 fn sound() -> (Told, Books) {
-    let told = Told { user_id: Some(7), orders: vec![ToldOrder::new("O".into(), Goods::EXPORTS)], exports: 1, ..Told::default() };
-    let order = Order { user_id: 7, amount: 990, status: "paid".into(), payment_no: Some("P".into()), ..Order::default() };
-    let taken = Taken { payment_no: "P".into(), transaction_id: "T".into(), amount: 990, refunded: 0 };
+    let told = Told {
+        user_id: Some(7),
+        orders: vec![ToldOrder::new("O".into(), Goods::EXPORTS)],
+        exports: 1,
+        ..Told::default()
+    };
+    let order = Order {
+        user_id: 7,
+        amount: 990,
+        status: "paid".into(),
+        payment_no: Some("P".into()),
+        ..Order::default()
+    };
+    let taken =
+        Taken { payment_no: "P".into(), transaction_id: "T".into(), amount: 990, refunded: 0 };
     let books = Books {
         orders: [("O".into(), order)].into(),
         taken: [("O".into(), vec![taken])].into(),
@@ -51,7 +63,9 @@ fn what_is_lost_is_found() {
 #[test]
 fn what_is_doubled_is_found() {
     finds(DeliveredTwice, |_, books| books.grants = [("O".into(), Number { value: 2 })].into());
-    finds(ChargedTwice, |_, books| books.movements = [("O".into(), Movements { purchases: 2, ..Movements::default() })].into());
+    finds(ChargedTwice, |_, books| {
+        books.movements = [("O".into(), Movements { purchases: 2, ..Movements::default() })].into()
+    });
     finds(Unasked, |_, books| books.orders.extend([("O2".into(), Order::default())]));
     finds(Unasked, |_, books| books.users.extend([("8".into(), Number { value: 1 })]));
     finds(Unasked, |_, books| books.resumes = [("7".into(), Number { value: 2 })].into());
@@ -61,7 +75,9 @@ fn what_is_doubled_is_found() {
 
 #[test]
 fn a_wrong_sum_or_unfinished_work_is_found() {
-    finds(WrongSum, |_, books| books.taken.get_mut("O").unwrap().push(Taken { amount: 990, ..Taken::default() }));
+    finds(WrongSum, |_, books| {
+        books.taken.get_mut("O").unwrap().push(Taken { amount: 990, ..Taken::default() })
+    });
     finds(WrongSum, |_, books| books.settlements.extend([("T2".into(), Number { value: 1 })]));
     finds(WrongSum, |_, books| books.wallets.get_mut("7").unwrap().frozen = 1);
     finds(WrongSum, |_, books| books.entitlements.get_mut("7").unwrap().days_left = 31);

@@ -66,7 +66,8 @@ impl Fault {
 
 /// Whether a process reached the point. It takes the file with it.
 async fn crash(cluster: &Cluster, service: &str, point: &str) -> Result<bool> {
-    let (file, began) = (cluster.sabotage_folder(service).join(format!("crash-{point}")), Instant::now());
+    let (file, began) =
+        (cluster.sabotage_folder(service).join(format!("crash-{point}")), Instant::now());
     while fs::File::create_new(&file).is_err() {
         anyhow::ensure!(began.elapsed() < 10 * PATIENCE, "cannot create {}", file.display());
         sleep(LOOK_EVERY).await;
@@ -82,7 +83,11 @@ async fn crash(cluster: &Cluster, service: &str, point: &str) -> Result<bool> {
 
 async fn flush_redis(cluster: &Cluster) -> Result<()> {
     let (client, began) = (redis::Client::open(cluster.redis.as_str())?, Instant::now());
-    let flush = async || redis::cmd("FLUSHALL").exec_async(&mut client.get_multiplexed_async_connection().await?).await;
+    let flush = async || {
+        redis::cmd("FLUSHALL")
+            .exec_async(&mut client.get_multiplexed_async_connection().await?)
+            .await
+    };
     loop {
         match flush().await {
             Err(_) if began.elapsed() < PATIENCE => sleep(LOOK_EVERY).await,

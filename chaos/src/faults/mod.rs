@@ -4,7 +4,11 @@ mod inject;
 
 use std::{fmt, time::Duration};
 
-use rand::{RngExt, rngs::StdRng, seq::{IndexedRandom, SliceRandom}};
+use rand::{
+    RngExt,
+    rngs::StdRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 
 use crate::cluster::{SERVICES, WITH_OWN_CLOCK};
 
@@ -53,14 +57,21 @@ pub enum Fault {
     LoseReplies(String),
     /// It runs for a while on the earlier time, and is then killed and started on it.
     ClockBack(String),
-    Crash { service: &'static str, point: &'static str },
+    Crash {
+        service: &'static str,
+        point: &'static str,
+    },
 }
 
 /// With how long each lasts.
 pub fn deal(rng: &mut StdRng, count: usize) -> Vec<(Fault, Duration)> {
     let (mut faults, mut points) = (Vec::new(), Vec::new());
     while faults.len() < count {
-        let mut deck = vec![Fault::FlushRedis, Fault::Kill("sandbox".into()), Fault::LoseReplies("postgres".into())];
+        let mut deck = vec![
+            Fault::FlushRedis,
+            Fault::Kill("sandbox".into()),
+            Fault::LoseReplies("postgres".into()),
+        ];
         deck.extend(SERVERS.map(|server| Fault::Kill(server.into())));
         deck.push(Fault::Pause(pick(rng, &SERVERS)));
         deck.push(Fault::KmsOutage(instance(rng, &["user", "order", "resume"])));
@@ -84,7 +95,11 @@ pub fn deal(rng: &mut StdRng, count: usize) -> Vec<(Fault, Duration)> {
         faults.extend(deck);
     }
     // The longer ones outlast a call's timeout and Kafka's session.
-    faults.into_iter().take(count).map(|fault| (fault, Duration::from_millis(rng.random_range(1000..8000)))).collect()
+    faults
+        .into_iter()
+        .take(count)
+        .map(|fault| (fault, Duration::from_millis(rng.random_range(1000..8000))))
+        .collect()
 }
 
 fn pick(rng: &mut StdRng, names: &[&str]) -> String {
@@ -138,7 +153,8 @@ mod tests {
 
     #[test]
     fn a_seed_deals_the_same_faults_and_twenty_hold_every_kind() {
-        let dealt = |seed| deal(&mut StdRng::seed_from_u64(seed), 20).into_iter().map(|(fault, _)| fault);
+        let dealt =
+            |seed| deal(&mut StdRng::seed_from_u64(seed), 20).into_iter().map(|(fault, _)| fault);
         let names = |seed| dealt(seed).map(|fault| fault.to_string()).collect::<Vec<_>>();
         assert_eq!(names(1), names(1));
         assert_ne!(names(1), names(2));

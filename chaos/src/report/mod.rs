@@ -17,7 +17,9 @@ const LISTED: usize = 20;
 pub fn publish(outcome: &Outcome, reports: &Path) -> Result<()> {
     let file = reports.join(outcome.plan.name()).join("report.html");
     fs::write(&file, page(outcome).into_string())?;
-    for damage in outcome.damage.iter().take(if outcome.plan.without.is_some() { 1 } else { EXPLAINED }) {
+    for damage in
+        outcome.damage.iter().take(if outcome.plan.without.is_some() { 1 } else { EXPLAINED })
+    {
         println!("\n{}", heading(damage));
         damage.history.iter().for_each(|line| println!("    {line}"));
     }
@@ -45,15 +47,24 @@ fn figures(outcome: &Outcome) -> [(String, &'static str); 4] {
         (outcome.faults.len().to_string(), "faults"),
         (last.retries.to_string(), "requests tried again"),
         match outcome.settled_in {
-            Some(time) => (format!("{:.0} s", time.as_secs_f32().ceil()), "to settle after the last fault"),
+            Some(time) => {
+                (format!("{:.0} s", time.as_secs_f32().ceil()), "to settle after the last fault")
+            }
             None => ("never".to_owned(), "settled"),
         },
     ]
 }
 
 fn command(Outcome { plan, .. }: &Outcome) -> String {
-    let size = format!("--purchases {} --faults {} --customers {}", plan.purchases, plan.faults, plan.customers);
-    format!("./dev chaos --seed {} {}", plan.seed, plan.without.map_or(size, |it| format!("--without {it}")))
+    let size = format!(
+        "--purchases {} --faults {} --customers {}",
+        plan.purchases, plan.faults, plan.customers
+    );
+    format!(
+        "./dev chaos --seed {} {}",
+        plan.seed,
+        plan.without.map_or(size, |it| format!("--without {it}"))
+    )
 }
 
 fn heading(Damage { kind, order_no, detail, .. }: &Damage) -> String {

@@ -22,10 +22,13 @@ pub fn draw(outcome: &Outcome) -> Markup {
         totals.windows(2).map(|pair| (pair[1] - pair[0]) as f32 / step as f32).collect()
     };
     let (purchases, retries) = (rates(|sample| sample.purchases), rates(|sample| sample.retries));
-    let highest = purchases.iter().chain(&retries).fold(1.0, |highest, &rate| rate.max(highest)).ceil();
+    let highest =
+        purchases.iter().chain(&retries).fold(1.0, |highest, &rate| rate.max(highest)).ceil();
     let base = TOP + CHART;
     let line = |rates: &[f32]| {
-        let point = |(index, rate): (usize, &f32)| format!("{:.1},{:.1} ", x(((index + 1) * step) as f32), base - CHART * rate / highest);
+        let point = |(index, rate): (usize, &f32)| {
+            format!("{:.1},{:.1} ", x(((index + 1) * step) as f32), base - CHART * rate / highest)
+        };
         format!("{LEFT},{base} {}", rates.iter().enumerate().map(point).collect::<String>())
     };
     let kinds: BTreeSet<_> = outcome.faults.iter().map(|struck| struck.fault.kind()).collect();

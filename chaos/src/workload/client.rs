@@ -68,11 +68,16 @@ impl Request {
 
 impl Answer {
     pub fn text(&self, field: &str) -> Result<String> {
-        Ok(self.json[field].as_str().with_context(|| format!("no {field} in {}", self.json))?.to_owned())
+        Ok(self.json[field]
+            .as_str()
+            .with_context(|| format!("no {field} in {}", self.json))?
+            .to_owned())
     }
 
     fn is_final(&self) -> bool {
-        self.status < 500 && self.status != 429 && self.json["type"] != "/problems/request-in-progress"
+        self.status < 500
+            && self.status != 429
+            && self.json["type"] != "/problems/request-in-progress"
     }
 }
 
@@ -88,13 +93,19 @@ impl Client {
 
     /// Fails on a final answer with any status but these.
     pub async fn send(&self, request: Request, allowed: &[u16]) -> Result<Answer> {
-        let (began, mut wait, mut gateway) = (Instant::now(), FIRST_WAIT, usize::from(rand::random::<bool>()));
+        let (began, mut wait, mut gateway) =
+            (Instant::now(), FIRST_WAIT, usize::from(rand::random::<bool>()));
         let asked = format!("{} {}", request.method, request.path);
         loop {
             let limit = TRY_LIMIT.max(began.elapsed());
             let failure = match self.try_once(&request, &self.gateways[gateway], limit).await {
                 Ok(answer) if answer.is_final() => {
-                    ensure!(allowed.contains(&answer.status), "{asked} was answered {} {}", answer.status, answer.json);
+                    ensure!(
+                        allowed.contains(&answer.status),
+                        "{asked} was answered {} {}",
+                        answer.status,
+                        answer.json
+                    );
                     return Ok(answer);
                 }
                 Ok(answer) => answer.json.to_string(),
@@ -109,14 +120,30 @@ impl Client {
         }
     }
 
-    async fn try_once(&self, request: &Request, gateway: &str, limit: Duration) -> reqwest::Result<Answer> {
+    async fn try_once(
+        &self,
+        request: &Request,
+        gateway: &str,
+        limit: Duration,
+    ) -> reqwest::Result<Answer> {
         let root = if request.path.starts_with("/sandbox/") { "" } else { "/api/v1" };
         let url = format!("{}{root}{}", gateway.trim_end_matches('/'), request.path);
         let built = self.http.request(request.method.clone(), url).timeout(limit);
-        let built = request.headers.iter().fold(built, |built, (name, value)| built.header(*name, value));
-        let response = request.body.iter().fold(built, |built, body| built.json(body)).send().await?;
-        let etag = response.headers().get(ETAG).and_then(|etag| etag.to_str().ok()).unwrap_or_default().to_owned();
+        let built =
+            request.headers.iter().fold(built, |built, (name, value)| built.header(*name, value));
+        let response =
+            request.body.iter().fold(built, |built, body| built.json(body)).send().await?;
+        let etag = response
+            .headers()
+            .get(ETAG)
+            .and_then(|etag| etag.to_str().ok())
+            .unwrap_or_default()
+            .to_owned();
         let status = response.status().as_u16();
-        Ok(Answer { status, etag, json: serde_json::from_slice(&response.bytes().await?).unwrap_or_default() })
+        Ok(Answer {
+            status,
+            etag,
+            json: serde_json::from_slice(&response.bytes().await?).unwrap_or_default(),
+        })
     }
 }

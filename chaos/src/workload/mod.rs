@@ -11,9 +11,9 @@ use anyhow::Result;
 pub use client::{Client, Request};
 use customer::Customer;
 use parking_lot::Mutex;
-pub use told::{Goods, Told, ToldOrder};
 use tokio::sync::watch;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use told::{Goods, Told, ToldOrder};
 
 /// How often each thing was done.
 pub type Tally = BTreeMap<&'static str, u64>;
@@ -38,10 +38,16 @@ impl Workload {
         for first in 0..at_a_time {
             let this = workload.clone();
             workload.tasks.spawn(async move {
-                for number in (first..).step_by(at_a_time as usize).take_while(|_| !this.stopping.is_cancelled()) {
+                for number in (first..)
+                    .step_by(at_a_time as usize)
+                    .take_while(|_| !this.stopping.is_cancelled())
+                {
                     let told = Customer::new(&this, seed, number).visit().await;
                     // The run has failed, and more of it might never end.
-                    if told.trouble.is_some() && this.told.lock().iter().filter(|told| told.trouble.is_some()).count() > 20 {
+                    if told.trouble.is_some()
+                        && this.told.lock().iter().filter(|told| told.trouble.is_some()).count()
+                            > 20
+                    {
                         this.stopping.cancel();
                     }
                     this.told.lock().push(told);

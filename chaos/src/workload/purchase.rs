@@ -19,8 +19,10 @@ impl Customer<'_> {
             12..24 => Goods::MONTH,
             _ => Goods::EXPORTS,
         };
-        let token = self.send(Request::post("/order-tokens", json!({})), &[201]).await?.text("token")?;
-        let place = Request::post("/orders", json!({"sku": goods.sku})).header("idempotency-key", token);
+        let token =
+            self.send(Request::post("/order-tokens", json!({})), &[201]).await?.text("token")?;
+        let place =
+            Request::post("/orders", json!({"sku": goods.sku})).header("idempotency-key", token);
         let mut order = ToldOrder::new(self.send(place, &[201]).await?.text("order_no")?, goods);
         let outcome = self.see_through(&mut order).await;
         self.told.orders.push(order);
@@ -50,7 +52,8 @@ impl Customer<'_> {
 
     async fn pay_from_wallet(&mut self, order: &mut ToldOrder) -> Result<bool> {
         // A 409 can mean that an earlier try paid it, and a 402 that a top-up is still on its way.
-        let answer = self.act(order, "payments", json!({"method": "wallet"}), &[201, 402, 409]).await?;
+        let answer =
+            self.act(order, "payments", json!({"method": "wallet"}), &[201, 402, 409]).await?;
         if answer.status == 201 {
             order.payment_nos.push(answer.text("payment_no")?);
             order.status = "paid".into();
@@ -80,7 +83,8 @@ impl Customer<'_> {
     }
 
     async fn change_mind(&mut self, order: &mut ToldOrder) -> Result<()> {
-        let attempt = if self.rng.random_bool(0.7) { self.open(order, "wechat").await? } else { None };
+        let attempt =
+            if self.rng.random_bool(0.7) { self.open(order, "wechat").await? } else { None };
         self.spoil_now_and_then(order, "close", "pay_first", 0.2).await?;
         if self.act(order, "cancel", json!({}), &[200, 409]).await?.status == 409 {
             self.count("cancels that a payment overtook");
@@ -98,7 +102,8 @@ impl Customer<'_> {
     async fn refund(&mut self, order: &mut ToldOrder) -> Result<()> {
         let effect = if self.rng.random() { "lose_reply" } else { "lose_notification" };
         self.spoil_now_and_then(order, "refund", effect, 0.3).await?;
-        order.is_refund_accepted = self.act(order, "refunds", json!({}), &[202, 409]).await?.status == 202;
+        order.is_refund_accepted =
+            self.act(order, "refunds", json!({}), &[202, 409]).await?.status == 202;
         if order.is_refund_accepted {
             self.count("refunds");
         }
@@ -110,33 +115,54 @@ impl Customer<'_> {
         let answer = self.act(order, "payments", json!({"method": method}), &[201, 409]).await?;
         if answer.status == 409 {
             self.look(order).await?;
-            ensure!(order.status == "paid", "order {} cannot be paid: {}", order.order_no, answer.json);
+            ensure!(
+                order.status == "paid",
+                "order {} cannot be paid: {}",
+                order.order_no,
+                answer.json
+            );
             return Ok(None);
         }
         order.payment_nos.push(answer.text("payment_no")?);
         Ok(order.payment_nos.last().cloned())
     }
 
-    async fn pay(&mut self, order: &mut ToldOrder, payment_no: &str, even_if_closed: bool) -> Result<()> {
+    async fn pay(
+        &mut self,
+        order: &mut ToldOrder,
+        payment_no: &str,
+        even_if_closed: bool,
+    ) -> Result<()> {
         // Only a notification can tell of a payment that the provider had agreed to close.
         let (what, mut how) = match self.rng.random_range(if even_if_closed { 4 } else { 0 }..100) {
             0..4 => ("notifications lost", json!({"notifications": 0})),
-            4..12 => ("notifications repeated", json!({"notifications": self.rng.random_range(2..5)})),
+            4..12 => {
+                ("notifications repeated", json!({"notifications": self.rng.random_range(2..5)}))
+            }
             // It can come after the check-back, and after the notification of the refund.
             12..18 => ("notifications late", json!({"notify_after": self.rng.random_range(1..15)})),
             _ => ("notifications on time", json!({})),
         };
         how["late"] = even_if_closed.into();
         // A 409 means that an earlier try paid.
-        let answer = self.send(Request::post(format!("/sandbox/payments/{payment_no}/pay"), how), &[200, 409]).await?;
+        let answer = self
+            .send(Request::post(format!("/sandbox/payments/{payment_no}/pay"), how), &[200, 409])
+            .await?;
         order.note(format!("paid {payment_no}, {what}: {} {}", answer.status, answer.json));
         self.count(what);
         Ok(())
     }
 
-    async fn spoil_now_and_then(&mut self, order: &mut ToldOrder, call: &str, effect: &str, chance: f64) -> Result<()> {
+    async fn spoil_now_and_then(
+        &mut self,
+        order: &mut ToldOrder,
+        call: &str,
+        effect: &str,
+        chance: f64,
+    ) -> Result<()> {
         if self.rng.random_bool(chance) {
-            let fault = json!({"target": order.order_no, "call": call, "effect": effect, "times": 1});
+            let fault =
+                json!({"target": order.order_no, "call": call, "effect": effect, "times": 1});
             self.send(Request::post("/sandbox/faults", fault), &[200, 201]).await?;
             order.note(format!("the provider's next {call} will {effect}"));
         }
@@ -154,12 +180,21 @@ impl Customer<'_> {
     }
 
     async fn look(&self, order: &mut ToldOrder) -> Result<()> {
-        order.status = self.send(Request::get(format!("/orders/{}", order.order_no)), &[200]).await?.text("status")?;
+        order.status = self
+            .send(Request::get(format!("/orders/{}", order.order_no)), &[200])
+            .await?
+            .text("status")?;
         order.note(format!("saw it {}", order.status));
         Ok(())
     }
 
-    async fn act(&self, order: &mut ToldOrder, action: &str, body: Value, allowed: &[u16]) -> Result<Answer> {
+    async fn act(
+        &self,
+        order: &mut ToldOrder,
+        action: &str,
+        body: Value,
+        allowed: &[u16],
+    ) -> Result<Answer> {
         order.note(format!("asked for {action} {body}"));
         let request = Request::post(format!("/orders/{}/{action}", order.order_no), body);
         let answer = self.send(request.with_new_key(), allowed).await?;

@@ -13,9 +13,12 @@ pub struct Goods {
 }
 
 impl Goods {
-    pub const EXPORTS: Self = Self { sku: "exports-10", fen: 990, days: 0, exports: 10, credit_fen: 0 };
-    pub const MONTH: Self = Self { sku: "pro-month", fen: 2900, days: 31, exports: 50, credit_fen: 0 };
-    pub const TOP_UP: Self = Self { sku: "top-up-50", fen: 5000, days: 0, exports: 0, credit_fen: 5000 };
+    pub const EXPORTS: Self =
+        Self { sku: "exports-10", fen: 990, days: 0, exports: 10, credit_fen: 0 };
+    pub const MONTH: Self =
+        Self { sku: "pro-month", fen: 2900, days: 31, exports: 50, credit_fen: 0 };
+    pub const TOP_UP: Self =
+        Self { sku: "top-up-50", fen: 5000, days: 0, exports: 0, credit_fen: 5000 };
 }
 
 #[derive(Clone, Default)]
@@ -46,7 +49,14 @@ pub struct ToldOrder {
 impl ToldOrder {
     pub fn new(order_no: String, goods: Goods) -> Self {
         let history = vec![(Utc::now(), format!("ordered {}", goods.sku))];
-        Self { order_no, goods, payment_nos: Vec::new(), status: "pending".into(), is_refund_accepted: false, history }
+        Self {
+            order_no,
+            goods,
+            payment_nos: Vec::new(),
+            status: "pending".into(),
+            is_refund_accepted: false,
+            history,
+        }
     }
 
     pub fn note(&mut self, what: String) {

@@ -54,7 +54,9 @@ pub(crate) use query_findings;
 
 /// Those that an operator has dismissed are left out.
 pub async fn count_open_findings(db: &PgPool) -> sqlx::Result<i64> {
-    let open = sqlx::query_scalar!(r#"SELECT count(*) AS "open!" FROM findings WHERE closed_at IS NULL AND dismissed_at IS NULL"#);
+    let open = sqlx::query_scalar!(
+        r#"SELECT count(*) AS "open!" FROM findings WHERE closed_at IS NULL AND dismissed_at IS NULL"#
+    );
     open.fetch_one(db).await
 }
 

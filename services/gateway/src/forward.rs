@@ -72,7 +72,8 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
             let bodies = operation["requestBody"]["content"].as_object();
             let takes_file = guard != Guard::Open
                 && bodies.is_some_and(|kinds| !kinds.contains_key("application/json"));
-            let route = Route { service, guard, takes_file, policy: policy(path, method, operation) };
+            let route =
+                Route { service, guard, takes_file, policy: policy(path, method, operation) };
             let method = method.to_uppercase().parse::<Method>()?.try_into()?;
             let handler =
                 move |State(app), ConnectInfo(peer), request| forward(app, route, peer, request);
@@ -87,7 +88,8 @@ fn policy(path: &str, method: &str, operation: &Value) -> Policy {
     let mut parameters = operation["parameters"].as_array().into_iter().flatten();
     if path == FORKED_PATH {
         Policy::Forking(FORK_AFTER)
-    } else if method == "get" || parameters.any(|parameter| parameter["name"] == "Idempotency-Key") {
+    } else if method == "get" || parameters.any(|parameter| parameter["name"] == "Idempotency-Key")
+    {
         Policy::Failover
     } else {
         Policy::Failfast
@@ -109,7 +111,9 @@ async fn forward(
     let limit =
         if takes_file { app.settings.max_upload_bytes } else { app.settings.max_body_bytes };
     let body = body::read(body, limit, app.settings.request_timeout).await?;
-    if let Some(fingerprints) = app.fingerprints.as_ref().filter(|_| head.uri.path() == FINGERPRINTED_PATH) {
+    if let Some(fingerprints) =
+        app.fingerprints.as_ref().filter(|_| head.uri.path() == FINGERPRINTED_PATH)
+    {
         fingerprints.admit(address, head.uri.path(), &body).await?;
     }
     let _place = app.places.take(service)?;

@@ -19,8 +19,10 @@ impl Places {
     pub fn take(&self, service: Service) -> Result<SemaphorePermit<'_>, Problem> {
         self.0[&service].try_acquire().map_err(|_| {
             metrics::counter!("vitae_shed_requests_total").increment(1);
-            let detail = "Too much is being asked at once. Nothing was done; try again in a moment.";
-            Problem::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", detail).retry_after(Duration::from_secs(1))
+            let detail =
+                "Too much is being asked at once. Nothing was done; try again in a moment.";
+            Problem::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", detail)
+                .retry_after(Duration::from_secs(1))
         })
     }
 }

@@ -66,6 +66,11 @@ pub async fn get_readiness(State(app): State<App>) -> Result<&'static str, Probl
 async fn probe(app: &App, service: Service) -> anyhow::Result<()> {
     let request = Request::get("/readyz").body(Bytes::new())?;
     let answers = app.peers.link(service)?.broadcast(request, PROBE_TIMEOUT).await?;
-    anyhow::ensure!(answers.into_iter().flat_map(|(_, answer)| answer).any(|answer| answer.status().is_success()));
+    anyhow::ensure!(
+        answers
+            .into_iter()
+            .flat_map(|(_, answer)| answer)
+            .any(|answer| answer.status().is_success())
+    );
     Ok(())
 }

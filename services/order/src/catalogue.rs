@@ -25,7 +25,8 @@ const PRODUCTS: Policy = Policy {
     jitter: Duration::from_secs(15),
 };
 const SECOND: Duration = Duration::from_secs(1);
-const STOCK: Policy = Policy { fresh: SECOND, stale: SECOND, in_redis: SECOND, jitter: Duration::ZERO, ..PRODUCTS };
+const STOCK: Policy =
+    Policy { fresh: SECOND, stale: SECOND, in_redis: SECOND, jitter: Duration::ZERO, ..PRODUCTS };
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Product {
@@ -60,8 +61,11 @@ impl Catalogue {
         let load = async move { read(&pool, None).await };
         let mut products = self.products.get(ALL, load).await.map_err(Problem::unavailable)?;
         if products.iter().any(|product| product.stock_left.is_some()) {
-            let stock = self.stock.get(ALL, read_stock(db.clone())).await.map_err(Problem::unavailable)?;
-            products.iter_mut().for_each(|product| product.stock_left = stock.get(&product.sku).copied());
+            let stock =
+                self.stock.get(ALL, read_stock(db.clone())).await.map_err(Problem::unavailable)?;
+            products
+                .iter_mut()
+                .for_each(|product| product.stock_left = stock.get(&product.sku).copied());
         }
         Ok(products)
     }

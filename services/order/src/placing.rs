@@ -53,7 +53,12 @@ pub async fn place_order(
     answer
 }
 
-async fn place(app: App, buyer: UserId, token: &str, wanted: NewOrder) -> Result<Response, Problem> {
+async fn place(
+    app: App,
+    buyer: UserId,
+    token: &str,
+    wanted: NewOrder,
+) -> Result<Response, Problem> {
     let token = Token::verify(&app, buyer, token).ok_or_else(invalid_token)?;
     if token.claim(&app).await == Claim::Taken
         && let Some(first) = wait_for_first(&app, buyer, &token).await?

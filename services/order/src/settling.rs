@@ -48,7 +48,8 @@ async fn apply_or_reject(
     payment: PaymentSucceeded,
 ) -> anyhow::Result<()> {
     let PaymentSucceeded { payment_no, order_no, method, amount, .. } = payment;
-    let is_repeat = order.payment_no.as_ref() == Some(&payment_no) && !sabotage::without!("transaction-dedup");
+    let is_repeat =
+        order.payment_no.as_ref() == Some(&payment_no) && !sabotage::without!("transaction-dedup");
     if is_repeat || (amount == order.total() && apply(app, tx, order, &payment_no, method).await?) {
         return Ok(());
     }

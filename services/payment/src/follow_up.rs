@@ -84,7 +84,8 @@ async fn follow_up(app: &App, due: &Due) -> anyhow::Result<()> {
         }
     };
     let outcome = timeout(CLAIM, step).await.unwrap_or_else(|late| Err(late.into()));
-    let wait = backoff::linear(WAIT_STEP, LONGEST_WAIT).take(due.checks.unsigned_abs() as usize).last();
+    let wait =
+        backoff::linear(WAIT_STEP, LONGEST_WAIT).take(due.checks.unsigned_abs() as usize).last();
     // If `check_at` has changed, someone has asked for another look since the claim. That stands.
     sqlx::query!(
         "UPDATE payments SET claimed_until = '-infinity', check_at = CASE

@@ -33,10 +33,16 @@ pub async fn record(app: &App, settled: &Settlement, cause: &str) -> sqlx::Resul
     };
     let trace = attempt.trace.clone();
     let (id, parent) = (request_id::current(), Parent::Carried(trace.as_deref()));
-    request_id::scope(id, "record settlement", parent, record_valid(app, attempt, settled, cause)).await
+    request_id::scope(id, "record settlement", parent, record_valid(app, attempt, settled, cause))
+        .await
 }
 
-async fn record_valid(app: &App, attempt: Attempt, settled: &Settlement, cause: &str) -> sqlx::Result<Recorded> {
+async fn record_valid(
+    app: &App,
+    attempt: Attempt,
+    settled: &Settlement,
+    cause: &str,
+) -> sqlx::Result<Recorded> {
     let mut tx = app.db.begin().await?;
     // The unique indexes decide between concurrent copies; reading first would race.
     if !insert(&mut tx, settled).await? && !sabotage::without!("transaction-dedup") {

@@ -17,7 +17,10 @@ pub async fn charged<File>(
     sabotage::crash_point!("export-reserved");
     let made = make.await;
     if made.is_ok() {
-        peers.call(&ConfirmExport { reservation_id, user_id }).await.map_err(Problem::unavailable)?;
+        peers
+            .call(&ConfirmExport { reservation_id, user_id })
+            .await
+            .map_err(Problem::unavailable)?;
         sabotage::crash_point!("export-confirmed");
     } else if let Err(error) = peers.call(&CancelExport { reservation_id, user_id }).await {
         tracing::warn!(%reservation_id, "not cancelled, and left to expire: {error}");

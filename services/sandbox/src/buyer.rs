@@ -48,8 +48,12 @@ pub async fn pay(
     };
     let (notification, copies) = match telling {
         Telling::Copies(0) => (None, 0),
-        Telling::Copies(copies) => (Some(notifications::queue_claimed(&mut tx, &paid, notice).await?), copies),
-        Telling::AfterSeconds(delay) => (Some(notifications::insert(&mut tx, &paid, notice, delay.into()).await?), 0),
+        Telling::Copies(copies) => {
+            (Some(notifications::queue_claimed(&mut tx, &paid, notice).await?), copies)
+        }
+        Telling::AfterSeconds(delay) => {
+            (Some(notifications::insert(&mut tx, &paid, notice, delay.into()).await?), 0)
+        }
     };
     tx.commit().await?;
     let acknowledged = match notification.filter(|_| copies > 0) {

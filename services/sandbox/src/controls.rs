@@ -8,7 +8,8 @@ use web::{Body, Json, Path, Problem};
 use crate::{
     Sandbox,
     books::{self, Payment},
-    buyer::{self, Telling}, random,
+    buyer::{self, Telling},
+    random,
     refunds::{self, NewRefund},
 };
 

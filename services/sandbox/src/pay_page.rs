@@ -47,8 +47,8 @@ pub async fn submit_sandbox_checkout(
     Query(way_back): Query<WayBack>,
 ) -> Result<Redirect, Problem> {
     let payment = controls::find(&sandbox, &id).await?;
-    let paid =
-        buyer::pay(&sandbox, &payment, buyer::Telling::Copies(1), false).await?.is_some() || payment.paid_at.is_some();
+    let paid = buyer::pay(&sandbox, &payment, buyer::Telling::Copies(1), false).await?.is_some()
+        || payment.paid_at.is_some();
     let field = if paid { "success_url" } else { "cancel_url" };
     Ok(Redirect::to(&destination(&sandbox, &payment, &way_back, field)))
 }

@@ -114,7 +114,12 @@ async fn execute(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitC
     match command {
         Command::Up { cluster, replicas, settings } => {
             let environment = settings::sources::as_variables::<Cli>(matches);
-            up::run(up::Up { settings: *settings, replicas: cluster.then_some(replicas), environment }).await?;
+            up::run(up::Up {
+                settings: *settings,
+                replicas: cluster.then_some(replicas),
+                environment,
+            })
+            .await?;
         }
         Command::Serve { service, settings } => commands::serve::run(service, &settings).await?,
         Command::Migrate(settings) => {

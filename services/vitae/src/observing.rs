@@ -16,7 +16,9 @@ use opentelemetry_sdk::{
     trace::{Sampler, SdkTracerProvider},
 };
 use tracing::Level;
-use tracing_subscriber::{EnvFilter, Layer, filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt};
+use tracing_subscriber::{
+    EnvFilter, Layer, filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt,
+};
 use url::Url;
 
 /// Libraries are quiet: at their debug levels some log request bodies and keys.
@@ -59,8 +61,9 @@ pub struct Traces(Option<SdkTracerProvider>);
 /// `serving` is the process's name and settings, or nothing for a command that soon ends.
 pub fn start(serving: Option<(&str, &Settings)>) -> anyhow::Result<Traces> {
     let on_terminal = stderr().is_terminal();
-    let is_json =
-        serving.is_some_and(|(_, settings)| settings.log_format.map_or(!on_terminal, |it| it == LogFormat::Json));
+    let is_json = serving.is_some_and(|(_, settings)| {
+        settings.log_format.map_or(!on_terminal, |it| it == LogFormat::Json)
+    });
     let log = fmt::layer().with_writer(stderr);
     let log = if is_json {
         log.json().flatten_event(true).with_span_list(false).boxed()
@@ -69,15 +72,20 @@ pub fn start(serving: Option<(&str, &Settings)>) -> anyhow::Result<Traces> {
     };
     let filter = EnvFilter::try_from_env("VITAE_LOG").unwrap_or_else(|_| DEFAULT_LOG.into());
 
-    let traces = serving.map(|(name, settings)| tracer_provider(name, settings)).transpose()?.flatten();
+    let traces =
+        serving.map(|(name, settings)| tracer_provider(name, settings)).transpose()?.flatten();
     let spans = traces.as_ref().map(|provider| {
         let layer = tracing_opentelemetry::layer().with_tracer(provider.tracer("vitae"));
-        layer.with_location(false).with_threads(false).with_filter(Targets::new().with_target("vitae", Level::INFO))
+        layer
+            .with_location(false)
+            .with_threads(false)
+            .with_filter(Targets::new().with_target("vitae", Level::INFO))
     });
     tracing_subscriber::registry().with(log.with_filter(filter)).with(spans).init();
 
     if serving.is_some() {
-        let recorder = PrometheusBuilder::new().set_buckets(&BUCKETS_SECONDS)?.install_recorder()?;
+        let recorder =
+            PrometheusBuilder::new().set_buckets(&BUCKETS_SECONDS)?.install_recorder()?;
         METRICS.get_or_init(|| recorder);
     }
     Ok(Traces(traces))
@@ -86,11 +94,14 @@ pub fn start(serving: Option<(&str, &Settings)>) -> anyhow::Result<Traces> {
 fn tracer_provider(name: &str, settings: &Settings) -> anyhow::Result<Option<SdkTracerProvider>> {
     let Some(url) = &settings.otlp_url else { return Ok(None) };
     anyhow::ensure!((0.0..=1.0).contains(&settings.trace_share), "--trace-share is from 0 to 1");
-    let endpoint = format!("{}/v1/traces", url.as_str().trim_end_matches('/').trim_end_matches("/v1/traces"));
+    let endpoint =
+        format!("{}/v1/traces", url.as_str().trim_end_matches('/').trim_end_matches("/v1/traces"));
     let exporter = SpanExporter::builder().with_http().with_endpoint(endpoint).build();
     let provider = SdkTracerProvider::builder()
         .with_batch_exporter(exporter.context("cannot send traces to --otlp-url")?)
-        .with_sampler(Sampler::ParentBased(Box::new(Sampler::TraceIdRatioBased(settings.trace_share))))
+        .with_sampler(Sampler::ParentBased(Box::new(Sampler::TraceIdRatioBased(
+            settings.trace_share,
+        ))))
         .with_resource(Resource::builder().with_service_name(name.to_owned()).build());
     Ok(Some(provider.build()))
 }

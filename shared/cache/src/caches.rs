@@ -72,9 +72,14 @@ impl Caches {
                 within(HEARTBEAT, requests.ping::<Value>()).await?;
                 continue;
             };
-            let text: String = message.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?.get_payload()?;
+            let text: String =
+                message.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?.get_payload()?;
             if let Some((name, key)) = text.split_once(' ') {
-                self.stores.read().iter().filter(|store| store.name == name).for_each(|store| store.forget(key));
+                self.stores
+                    .read()
+                    .iter()
+                    .filter(|store| store.name == name)
+                    .for_each(|store| store.forget(key));
             }
         }
     }

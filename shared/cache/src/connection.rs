@@ -31,7 +31,11 @@ pub struct Redis {
 impl Redis {
     pub fn new(servers: Servers) -> RedisResult<Self> {
         servers.validate()?;
-        Ok(Self { servers: servers.into(), current: Arc::default(), breaker: Breaker::new("redis").into() })
+        Ok(Self {
+            servers: servers.into(),
+            current: Arc::default(),
+            breaker: Breaker::new("redis").into(),
+        })
     }
 
     pub(crate) async fn listen(&self) -> RedisResult<PubSub> {
@@ -44,7 +48,8 @@ impl Redis {
     {
         self.breaker.admit().map_err(io::Error::other)?;
         let connecting = self.current.lock().get_or_insert_with(|| self.connect()).clone();
-        let outcome = within(PATIENCE, async { work(Shared::clone(&connecting).await?).await }).await;
+        let outcome =
+            within(PATIENCE, async { work(Shared::clone(&connecting).await?).await }).await;
         match &outcome {
             Ok(_) => self.breaker.note_answer(),
             Err(error) if error.is_timeout() => self.breaker.note_silence(),
@@ -64,7 +69,10 @@ impl Redis {
     }
 }
 
-pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = RedisResult<T>>) -> RedisResult<T> {
+pub(crate) async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = RedisResult<T>>,
+) -> RedisResult<T> {
     tokio::time::timeout(limit, work).await.map_err(io::Error::from)?
 }
 
@@ -87,7 +95,9 @@ impl ConnectionLike for Redis {
         Box::pin(self.run(move |connection| async move {
             match connection {
                 Connection::One(mut one) => one.req_packed_commands(pipeline, offset, count).await,
-                Connection::Cluster(mut cluster) => cluster.req_packed_commands(pipeline, offset, count).await,
+                Connection::Cluster(mut cluster) => {
+                    cluster.req_packed_commands(pipeline, offset, count).await
+                }
             }
         }))
     }

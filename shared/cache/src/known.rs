@@ -31,9 +31,13 @@ pub struct Known {
 impl Default for Known {
     fn default() -> Self {
         Self {
-            filter: AtomicBloomFilter::with_false_pos(FALSE_POSITIVES).expected_items(EXPECTED_KEYS),
+            filter: AtomicBloomFilter::with_false_pos(FALSE_POSITIVES)
+                .expected_items(EXPECTED_KEYS),
             progress: Mutex::default(),
-            misses: moka::future::Cache::builder().max_capacity(MAX_MISSES).time_to_live(MISS_LIFETIME).build(),
+            misses: moka::future::Cache::builder()
+                .max_capacity(MAX_MISSES)
+                .time_to_live(MISS_LIFETIME)
+                .build(),
         }
     }
 }
@@ -58,7 +62,10 @@ impl Known {
         }
         // A filter that is slow to catch up is passed by.
         if !self.filter.contains(key)
-            && let Ok(Ok(())) = tokio::time::timeout(4 * Self::LAG, async { self.catch_up(made_after).await.map_err(drop) }).await
+            && let Ok(Ok(())) = tokio::time::timeout(4 * Self::LAG, async {
+                self.catch_up(made_after).await.map_err(drop)
+            })
+            .await
             && !self.filter.contains(key)
         {
             return Ok(None);

@@ -16,7 +16,10 @@ use url::Url;
 pub enum Topology {
     Single,
     /// The URLs are sentinels', but their login is the master's.
-    Sentinel { master: String, password: Option<String> },
+    Sentinel {
+        master: String,
+        password: Option<String>,
+    },
     Cluster,
 }
 
@@ -47,7 +50,9 @@ impl Servers {
 
     pub(crate) async fn connect(&self) -> RedisResult<Connection> {
         if !matches!(self.topology, Topology::Cluster) {
-            return Ok(Connection::One(self.first(async |url| open(&self.data_server(url).await?).await).await?));
+            return Ok(Connection::One(
+                self.first(async |url| open(&self.data_server(url).await?).await).await?,
+            ));
         }
         let mut builder = ClusterClient::builder(self.urls.iter().map(Url::as_str));
         if let Some(certificates) = self.certificates() {
@@ -72,24 +77,40 @@ impl Servers {
     }
 
     async fn data_server(&self, url: &Url) -> RedisResult<Client> {
-        let Topology::Sentinel { master, password } = &self.topology else { return self.client(url) };
+        let Topology::Sentinel { master, password } = &self.topology else {
+            return self.client(url);
+        };
         let unusable = |()| io::Error::other("that URL cannot name a sentinel");
         let (mut sentinel, mut found) = (url.clone(), url.clone());
         sentinel.set_path("");
-        let password = password.as_ref().map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC).to_string());
-        sentinel.set_username("").and(sentinel.set_password(password.as_deref())).map_err(unusable)?;
-        let address: Option<(String, u16)> = (redis::cmd("SENTINEL").arg("get-master-addr-by-name").arg(master))
-            .query_async(&mut open(&self.client(&sentinel)?).await?)
-            .await?;
-        let (host, port) = address.ok_or_else(|| io::Error::other(format!("the sentinel watches no master named {master}")))?;
+        let password =
+            password.as_ref().map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC).to_string());
+        sentinel
+            .set_username("")
+            .and(sentinel.set_password(password.as_deref()))
+            .map_err(unusable)?;
+        let address: Option<(String, u16)> =
+            (redis::cmd("SENTINEL").arg("get-master-addr-by-name").arg(master))
+                .query_async(&mut open(&self.client(&sentinel)?).await?)
+                .await?;
+        let (host, port) = address.ok_or_else(|| {
+            io::Error::other(format!("the sentinel watches no master named {master}"))
+        })?;
         let host = if host.contains(':') { format!("[{host}]") } else { host };
-        found.set_host(Some(&host)).map_err(drop).and(found.set_port(Some(port))).map_err(unusable)?;
+        found
+            .set_host(Some(&host))
+            .map_err(drop)
+            .and(found.set_port(Some(port)))
+            .map_err(unusable)?;
 
         // A sentinel that is behind names a server that has since become a replica.
         let client = self.client(&found)?;
-        let about: redis::InfoDict = redis::cmd("INFO").arg("replication").query_async(&mut open(&client).await?).await?;
+        let about: redis::InfoDict =
+            redis::cmd("INFO").arg("replication").query_async(&mut open(&client).await?).await?;
         let is_master = about.get::<String>("role").is_some_and(|role| role == "master");
-        Ok(is_master.then_some(client).ok_or_else(|| io::Error::other("the sentinel named a replica"))?)
+        Ok(is_master
+            .then_some(client)
+            .ok_or_else(|| io::Error::other("the sentinel named a replica"))?)
     }
 
     fn client(&self, url: &Url) -> RedisResult<Client> {
@@ -106,6 +127,7 @@ impl Servers {
 
 /// The caller sets the time limit.
 async fn open(client: &Client) -> RedisResult<MultiplexedConnection> {
-    let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
+    let config =
+        AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
     client.get_multiplexed_async_connection_with_config(&config).await
 }

@@ -78,7 +78,9 @@ impl Slot {
     /// Nothing if Redis has let a part go.
     async fn join(&self, parts: &[u8]) -> RedisResult<Option<Vec<u8>>> {
         let parts = String::from_utf8_lossy(parts);
-        let Some((token, Ok(count))) = parts.split_once(' ').map(|(token, count)| (token, count.parse())) else {
+        let Some((token, Ok(count))) =
+            parts.split_once(' ').map(|(token, count)| (token, count.parse()))
+        else {
             return Ok(None);
         };
         let read = |index| async move { self.redis.clone().get(self.part_key(token, index)).await };
@@ -101,7 +103,9 @@ impl Lease {
             let mut writes = Vec::new();
             for (index, part) in value.chunks(BIG_BYTES).enumerate() {
                 let (key, lifetime) = (slot.part_key(token, index), milliseconds(lifetime + LEASE));
-                writes.push(async move { slot.redis.clone().pset_ex::<_, _, ()>(key, part, lifetime).await });
+                writes.push(async move {
+                    slot.redis.clone().pset_ex::<_, _, ()>(key, part, lifetime).await
+                });
             }
             let count = try_join_all(writes).await?.len();
             [&[SPLIT], format!("{token} {count}").as_bytes()].concat()
@@ -112,7 +116,11 @@ impl Lease {
     }
 
     pub async fn give_up(self) -> RedisResult<()> {
-        REPLACE_LEASE.key(&self.slot.key).arg(self.mark()).invoke_async(&mut self.slot.redis.clone()).await
+        REPLACE_LEASE
+            .key(&self.slot.key)
+            .arg(self.mark())
+            .invoke_async(&mut self.slot.redis.clone())
+            .await
     }
 
     fn mark(&self) -> Vec<u8> {

@@ -17,7 +17,8 @@ use crate::{Caches, InMemory, Known, Policy, Redis, Servers, Tiered, Topology};
 
 const HOUR: Duration = Duration::from_secs(3600);
 /// Nothing expires, so only an invalidation can end a value.
-const LASTING: Policy = Policy { in_memory: InMemory::Always, fresh: HOUR, stale: HOUR, in_redis: HOUR, jitter: HOUR };
+const LASTING: Policy =
+    Policy { in_memory: InMemory::Always, fresh: HOUR, stale: HOUR, in_redis: HOUR, jitter: HOUR };
 
 /// A value, and how often it has been loaded.
 #[derive(Clone, Default)]
@@ -47,7 +48,10 @@ impl Source {
 
     async fn is_seen_by(&self, cache: &Tiered<String>) {
         let wanted = self.value.lock().clone();
-        eventually("the new value", async || (self.read(cache, "key").await == wanted).then_some(())).await;
+        eventually("the new value", async || {
+            (self.read(cache, "key").await == wanted).then_some(())
+        })
+        .await;
     }
 
     fn loads(&self) -> usize {
@@ -79,12 +83,25 @@ fn incompressible() -> String {
 async fn a_thousand_readers_of_an_expired_key_in_four_processes_cause_one_load() {
     let (server, source) = (testkit::redis().await, Source::holding("value"));
     let moment = Duration::from_millis(300);
-    source.read(&deaf(one(server.url()), Policy { in_redis: moment, jitter: Duration::ZERO, ..LASTING }).1, "key").await;
-    let is_gone = async || (!server.connection().await.exists::<_, bool>("cache:test:key").await.unwrap()).then_some(());
+    source
+        .read(
+            &deaf(
+                one(server.url()),
+                Policy { in_redis: moment, jitter: Duration::ZERO, ..LASTING },
+            )
+            .1,
+            "key",
+        )
+        .await;
+    let is_gone = async || {
+        (!server.connection().await.exists::<_, bool>("cache:test:key").await.unwrap())
+            .then_some(())
+    };
     eventually("it to expire", is_gone).await;
 
     let processes = [(); 4].map(|()| deaf(one(server.url()), LASTING).1);
-    let answers = join_all((0..1000).map(|reader| source.read(&processes[reader % 4], "key"))).await;
+    let answers =
+        join_all((0..1000).map(|reader| source.read(&processes[reader % 4], "key"))).await;
     assert!(answers.iter().all(|answer| answer == "value"));
     assert_eq!(source.loads(), 2);
 }
@@ -153,7 +170,8 @@ async fn a_delete_that_redis_missed_is_made_later() {
     let (server, source) = (testkit::redis().await, Source::holding("old"));
     let link = Proxy::to(server.url()).await;
     let caches = Caches::new(Redis::new(one(link.url())).unwrap());
-    let (_writer, reader) = (caches.tiered::<String>("test", LASTING), listening(one(server.url())));
+    let (_writer, reader) =
+        (caches.tiered::<String>("test", LASTING), listening(one(server.url())));
     source.read(&reader, "key").await;
     link.cut().await;
     *source.value.lock() = "new".into();
@@ -184,7 +202,9 @@ async fn keys_that_were_filled_together_expire_apart() {
     let (cache, mut lifetimes) = (deaf(one(server.url()), LASTING).1, Vec::new());
     for key in 0..20 {
         source.read(&cache, &key.to_string()).await;
-        lifetimes.push(server.connection().await.ttl::<_, i64>(format!("cache:test:{key}")).await.unwrap());
+        lifetimes.push(
+            server.connection().await.ttl::<_, i64>(format!("cache:test:{key}")).await.unwrap(),
+        );
     }
     assert!(lifetimes.iter().max().unwrap() - lifetimes.iter().min().unwrap() > 600);
 }
@@ -201,7 +221,8 @@ async fn a_big_value_is_compressed_or_else_split_and_a_lost_part_means_a_reload(
         assert!(redis.strlen::<_, usize>(key).await.unwrap() <= 10 * 1024);
     }
     let parts: Vec<String> = redis.keys("cache:test:big:*").await.unwrap();
-    let listed: Vec<_> = caches.notable_keys().into_iter().map(|key| (key.key, key.parts)).collect();
+    let listed: Vec<_> =
+        caches.notable_keys().into_iter().map(|key| (key.key, key.parts)).collect();
     assert_eq!(listed, [("big".to_owned(), parts.len())]);
 
     assert_eq!((big.read(&process().1, "big").await, big.loads()), (whole.clone(), 1));
@@ -212,7 +233,8 @@ async fn a_big_value_is_compressed_or_else_split_and_a_lost_part_means_a_reload(
 #[tokio::test]
 async fn only_a_hot_key_is_promoted_to_memory() {
     let (server, source) = (testkit::redis().await, Source::default());
-    let (caches, cache) = deaf(one(server.url()), Policy { in_memory: InMemory::WhenHot, ..LASTING });
+    let (caches, cache) =
+        deaf(one(server.url()), Policy { in_memory: InMemory::WhenHot, ..LASTING });
     source.read(&cache, "cold").await;
     for _ in 0..1000 {
         source.read(&cache, "hot").await;
@@ -226,7 +248,8 @@ async fn only_a_hot_key_is_promoted_to_memory() {
 }
 
 async fn shares_values_and_changes(servers: impl Fn() -> Servers) -> (Source, [Tiered<String>; 2]) {
-    let (source, [writer, reader]) = (Source::holding(&incompressible()), [(); 2].map(|()| listening(servers())));
+    let (source, [writer, reader]) =
+        (Source::holding(&incompressible()), [(); 2].map(|()| listening(servers())));
     assert_eq!(source.read(&writer, "key").await, source.read(&reader, "key").await);
     assert_eq!(source.loads(), 1);
     for value in ["second", "third"] {
@@ -245,15 +268,22 @@ async fn it_works_on_one_server() {
 #[tokio::test]
 async fn it_works_on_a_cluster() {
     let group = RedisGroup::cluster().await;
-    shares_values_and_changes(|| Servers { topology: Topology::Cluster, ..one(&RedisGroup::url(group.entries[0])) }).await;
+    shares_values_and_changes(|| Servers {
+        topology: Topology::Cluster,
+        ..one(&RedisGroup::url(group.entries[0]))
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn it_follows_a_sentinel_to_the_new_master() {
     let mut group = RedisGroup::sentinel().await;
-    let (master, password) = (RedisGroup::MASTER.to_owned(), Some(RedisGroup::SENTINEL_PASSWORD.to_owned()));
-    let (topology, url) = (Topology::Sentinel { master, password }, RedisGroup::url(group.entries[0]));
-    let (source, [writer, reader]) = shares_values_and_changes(|| Servers { topology: topology.clone(), ..one(&url) }).await;
+    let (master, password) =
+        (RedisGroup::MASTER.to_owned(), Some(RedisGroup::SENTINEL_PASSWORD.to_owned()));
+    let (topology, url) =
+        (Topology::Sentinel { master, password }, RedisGroup::url(group.entries[0]));
+    let (source, [writer, reader]) =
+        shares_values_and_changes(|| Servers { topology: topology.clone(), ..one(&url) }).await;
     group.fail_over().await;
     for value in ["fourth", "fifth"] {
         source.write(&writer, value).await;
@@ -263,8 +293,11 @@ async fn it_follows_a_sentinel_to_the_new_master() {
 
 #[tokio::test]
 async fn the_filter_finds_a_key_made_elsewhere_and_a_miss_is_asked_for_once() {
-    let (known, keys, loads) = (Known::default(), Mutex::new(vec![(1, b"gone".to_vec())]), AtomicUsize::new(0));
-    let made_after = async |number| Ok::<_, Infallible>(keys.lock().iter().filter(|key| key.0 > number).cloned().collect());
+    let (known, keys, loads) =
+        (Known::default(), Mutex::new(vec![(1, b"gone".to_vec())]), AtomicUsize::new(0));
+    let made_after = async |number| {
+        Ok::<_, Infallible>(keys.lock().iter().filter(|key| key.0 > number).cloned().collect())
+    };
     let find = async |key: &'static [u8]| {
         let load = async { Ok(Some(loads.fetch_add(1, SeqCst)).filter(|_| key == b"new")) };
         known.find(key, made_after, load).await.unwrap().is_some()

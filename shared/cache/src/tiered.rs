@@ -11,7 +11,11 @@ use std::{
 use futures_util::future::OptionFuture;
 use tokio::time::Instant;
 
-use crate::{Cached, InMemory, shared::{Found, Lease}, store::Store};
+use crate::{
+    Cached, InMemory,
+    shared::{Found, Lease},
+    store::Store,
+};
 
 const MAX_BYTES: u64 = 64 << 20;
 const ENTRY_OVERHEAD_BYTES: usize = 1024;
@@ -36,7 +40,9 @@ impl<T: Cached> Tiered<T> {
     pub(crate) fn new(store: Arc<Store>) -> Self {
         let memory = moka::future::Cache::builder()
             .max_capacity(MAX_BYTES)
-            .weigher(|_, entry: &Arc<Entry<T>>| u32::try_from(ENTRY_OVERHEAD_BYTES + entry.bytes).unwrap_or(u32::MAX))
+            .weigher(|_, entry: &Arc<Entry<T>>| {
+                u32::try_from(ENTRY_OVERHEAD_BYTES + entry.bytes).unwrap_or(u32::MAX)
+            })
             .time_to_live(store.policy.fresh + store.policy.stale)
             .build();
         Self { store, memory }
@@ -66,7 +72,11 @@ impl<T: Cached> Tiered<T> {
     }
 
     /// Delete, `write` to the source, delete, and delete again a little later.
-    pub async fn change<Written>(&self, key: &str, write: impl Future<Output = Written>) -> Written {
+    pub async fn change<Written>(
+        &self,
+        key: &str,
+        write: impl Future<Output = Written>,
+    ) -> Written {
         // If this process dies after the write, only a value loaded since this can be out of date.
         self.store.invalidate(key).await;
         let written = write.await;
@@ -88,10 +98,16 @@ impl<T: Cached> Tiered<T> {
     }
 
     fn is_worth_memory(&self, key: &str, entry: &Entry<T>) -> bool {
-        self.store.policy.in_memory == InMemory::Always || !entry.is_in_redis || self.store.usage.is_hot(key)
+        self.store.policy.in_memory == InMemory::Always
+            || !entry.is_in_redis
+            || self.store.usage.is_hot(key)
     }
 
-    async fn read_through<E>(&self, key: &str, load: impl Future<Output = Result<T, E>>) -> Result<Arc<Entry<T>>, E> {
+    async fn read_through<E>(
+        &self,
+        key: &str,
+        load: impl Future<Output = Result<T, E>>,
+    ) -> Result<Arc<Entry<T>>, E> {
         let (asked_at, policy) = (Instant::now(), self.store.policy);
         let entry = |value, bytes, is_in_redis| {
             self.store.usage.note_load(key, bytes);
@@ -123,6 +139,7 @@ impl<T: Cached> Tiered<T> {
     }
 
     fn count_read(&self, from: &'static str) {
-        metrics::counter!("vitae_cache_reads_total", "cache" => self.store.name, "from" => from).increment(1);
+        metrics::counter!("vitae_cache_reads_total", "cache" => self.store.name, "from" => from)
+            .increment(1);
     }
 }

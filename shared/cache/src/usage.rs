@@ -66,7 +66,10 @@ impl Usage {
     }
 
     pub fn is_hot(&self, key: &str) -> bool {
-        self.keys.lock().get_mut(key).is_some_and(|seen| seen.reads_a_minute() >= HOT_READS_A_MINUTE)
+        self.keys
+            .lock()
+            .get_mut(key)
+            .is_some_and(|seen| seen.reads_a_minute() >= HOT_READS_A_MINUTE)
     }
 
     pub fn keys(&self) -> Vec<String> {

@@ -16,7 +16,11 @@ impl VisitCaches {
     pub const PATH: &str = "/internal/caches";
 
     /// Each instance's address, with its answer if it gave one.
-    pub async fn broadcast(&self, peers: &Peers, to: Service) -> anyhow::Result<Vec<(String, Option<Vec<NotableKey>>)>> {
+    pub async fn broadcast(
+        &self,
+        peers: &Peers,
+        to: Service,
+    ) -> anyhow::Result<Vec<(String, Option<Vec<NotableKey>>)>> {
         peers.post_to_each(to, Self::PATH, self).await
     }
 

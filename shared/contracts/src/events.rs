@@ -135,7 +135,10 @@ impl<S: Subscriber> Handler for Subscription<S> {
     async fn handle(&self, tx: &mut PgConnection, message: Message) -> anyhow::Result<()> {
         transactions::recovery::name_request(tx, message.id).await?;
         let event = serde_json::from_value(message.payload)?;
-        let (name, parent) = (format!("{} at {}", message.kind, self.service), Parent::Carried(message.trace.as_deref()));
+        let (name, parent) = (
+            format!("{} at {}", message.kind, self.service),
+            Parent::Carried(message.trace.as_deref()),
+        );
         web::request_id::scope(message.id, &name, parent, self.subscriber.on_event(tx, event)).await
     }
 

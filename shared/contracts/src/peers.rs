@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use axum::{body::Bytes, http::{Request, Response, StatusCode}};
+use axum::{
+    body::Bytes,
+    http::{Request, Response, StatusCode},
+};
 use resilience::{CallError, Outcome};
 use serde::{Serialize, de::DeserializeOwned};
 use transactions::tcc::Step;
@@ -77,7 +80,10 @@ impl Peers {
         body: &impl Serialize,
     ) -> anyhow::Result<Vec<(String, Option<R>)>> {
         let answers = self.link(service)?.broadcast(request(path, body)?, self.timeout).await?;
-        Ok(answers.into_iter().map(|(address, answer)| (address, outcome(service, path, answer).ok())).collect())
+        Ok(answers
+            .into_iter()
+            .map(|(address, answer)| (address, outcome(service, path, answer).ok()))
+            .collect())
     }
 
     async fn send<R: DeserializeOwned>(
@@ -87,7 +93,8 @@ impl Peers {
         body: &impl Serialize,
         policy: Policy,
     ) -> Outcome<R, Problem> {
-        let exchange = async { self.link(service)?.send(request(path, body)?, policy, self.timeout).await };
+        let exchange =
+            async { self.link(service)?.send(request(path, body)?, policy, self.timeout).await };
         outcome(service, path, exchange.await)
     }
 }
@@ -101,7 +108,8 @@ fn outcome<R: DeserializeOwned>(
     path: &str,
     answer: anyhow::Result<Response<Bytes>>,
 ) -> Outcome<R, Problem> {
-    let unknown = |cause: anyhow::Error| CallError::unknown(cause.context(format!("{service} {path}")));
+    let unknown =
+        |cause: anyhow::Error| CallError::unknown(cause.context(format!("{service} {path}")));
     let response = answer.map_err(unknown)?;
     let (status, body) = (response.status(), response.body());
     if status.is_success() {

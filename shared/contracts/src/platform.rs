@@ -39,9 +39,11 @@ impl Platform {
 
     /// Starts handling the events that [`Service::subscriptions`] lists.
     pub fn subscribe(&self, subscriber: impl Subscriber) {
-        self.jobs.spawn(
-            self.inbox.clone().run(Subscription { service: self.service, subscriber, outbox: self.outbox.clone() }),
-        );
+        self.jobs.spawn(self.inbox.clone().run(Subscription {
+            service: self.service,
+            subscriber,
+            outbox: self.outbox.clone(),
+        }));
     }
 
     /// Runs `step` now and then `period` after each run, on one instance at a time. With Redis

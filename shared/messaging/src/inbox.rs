@@ -43,8 +43,11 @@ impl Inbox {
     }
 
     pub async fn accept(&self, batch: &[Message]) -> sqlx::Result<()> {
-        let mut wanted: Vec<_> =
-            batch.iter().filter(|message| self.kinds.contains(&message.kind.as_str())).cloned().collect();
+        let mut wanted: Vec<_> = batch
+            .iter()
+            .filter(|message| self.kinds.contains(&message.kind.as_str()))
+            .cloned()
+            .collect();
         if sabotage::without!("inbox-dedup") {
             wanted.iter_mut().for_each(|message| message.id = Uuid::new_v4());
         }
@@ -85,7 +88,13 @@ impl Inbox {
         else {
             return Ok(false);
         };
-        let message = Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload, trace: row.trace };
+        let message = Message {
+            id: row.id,
+            key: row.key,
+            kind: row.kind,
+            payload: row.payload,
+            trace: row.trace,
+        };
         let mut savepoint = tx.begin().await?;
         match handler.handle(&mut savepoint, message).await {
             Ok(()) => {

@@ -110,7 +110,9 @@ impl Kafka {
             for record in &records {
                 match serde_json::from_slice(record.payload().unwrap_or_default()) {
                     Ok(message) => batch.push(message),
-                    Err(error) => tracing::error!(offset = record.offset(), %error, "skipped a record that is no event"),
+                    Err(error) => {
+                        tracing::error!(offset = record.offset(), %error, "skipped a record that is no event")
+                    }
                 }
             }
             accept_patiently(inbox, &batch).await;
@@ -145,7 +147,8 @@ impl Kafka {
     async fn ensure_topic(&self) -> anyhow::Result<()> {
         let create = || async {
             let admin: AdminClient<DefaultClientContext> = self.config.create()?;
-            let topic = NewTopic::new(&self.topic, self.partitions.into(), BROKER_DEFAULT_REPLICATION);
+            let topic =
+                NewTopic::new(&self.topic, self.partitions.into(), BROKER_DEFAULT_REPLICATION);
             let options = AdminOptions::new().request_timeout(Some(TIMEOUT));
             match admin.create_topics([&topic], &options).await?.pop() {
                 Some(Ok(_) | Err((_, RDKafkaErrorCode::TopicAlreadyExists))) => Ok(()),

@@ -72,11 +72,18 @@ impl Outbox {
             .map(|row| {
                 (
                     row.seq,
-                    Message { id: row.id, key: row.key, kind: row.kind, payload: row.payload, trace: row.trace },
+                    Message {
+                        id: row.id,
+                        key: row.key,
+                        kind: row.kind,
+                        payload: row.payload,
+                        trace: row.trace,
+                    },
                 )
             })
             .unzip();
-        let forget = || sqlx::query!("DELETE FROM outbox WHERE seq = ANY ($1)", &rows).execute(&self.db);
+        let forget =
+            || sqlx::query!("DELETE FROM outbox WHERE seq = ANY ($1)", &rows).execute(&self.db);
         if sabotage::without!("outbox") {
             // The events are now in memory alone, as with a plain send after a commit.
             forget().await?;
@@ -90,7 +97,9 @@ impl Outbox {
 
     /// How long the oldest unsent event has waited.
     pub async fn oldest_seconds(&self) -> sqlx::Result<f64> {
-        let age = sqlx::query_scalar!("SELECT extract(epoch FROM now() - min(created_at))::float8 FROM outbox");
+        let age = sqlx::query_scalar!(
+            "SELECT extract(epoch FROM now() - min(created_at))::float8 FROM outbox"
+        );
         Ok(age.fetch_one(&self.db).await?.unwrap_or_default())
     }
 }

@@ -52,7 +52,13 @@ async fn setup() -> (PgPool, Inbox, Recorder) {
 }
 
 fn message(key: &str, text: &str) -> Message {
-    Message { id: Uuid::new_v4(), key: key.into(), kind: "Noted".into(), payload: json!(text), trace: None }
+    Message {
+        id: Uuid::new_v4(),
+        key: key.into(),
+        kind: "Noted".into(),
+        payload: json!(text),
+        trace: None,
+    }
 }
 
 async fn drain(db: &PgPool, inbox: &Inbox, recorder: &Recorder) -> Vec<String> {

@@ -51,6 +51,8 @@ mod tests {
         assert_eq!(plain, [2.0, 4.0, 8.0, 9.0, 9.0]);
         let spread = seconds(jittered(two, nine));
         assert_ne!(spread, seconds(jittered(two, nine)));
-        assert!(spread.iter().zip(plain).all(|(&wait, least)| (least..=2.0 * least).contains(&wait)));
+        assert!(
+            spread.iter().zip(plain).all(|(&wait, least)| (least..=2.0 * least).contains(&wait))
+        );
     }
 }

@@ -13,7 +13,11 @@ fn a_debug_build_can_be_sabotaged_and_a_release_build_has_no_trace_of_it() {
             fs::write(folder.join(file), "").unwrap();
         }
         let program = folder.join(subfolder).join("examples/victim");
-        let ran = Command::new(&program).current_dir(&folder).env("VITAE_SABOTAGE", &folder).output().unwrap();
+        let ran = Command::new(&program)
+            .current_dir(&folder)
+            .env("VITAE_SABOTAGE", &folder)
+            .output()
+            .unwrap();
 
         assert_eq!(String::from_utf8(ran.stdout).unwrap(), format!("guarded: {}\n", !is_armed));
         assert_eq!(ran.status.success(), !is_armed);

@@ -15,9 +15,10 @@ pub async fn start(directory: &Directory) -> Result<(Server, Url)> {
     let password = files::stored_secret(&folder.join("password"))?;
     let port = free_port()?;
     // In a file, because every user can read a command line.
-    let settings =
-        format!("bind 127.0.0.1\nport {port}\nrequirepass {password}\nappendonly yes\nsave \"\"\n\
-                 maxmemory 512mb\nmaxmemory-policy volatile-lru\n");
+    let settings = format!(
+        "bind 127.0.0.1\nport {port}\nrequirepass {password}\nappendonly yes\nsave \"\"\n\
+                 maxmemory 512mb\nmaxmemory-policy volatile-lru\n"
+    );
     files::replace_private(&folder.join("redis.conf"), &settings)?;
 
     let ping = format!("AUTH {password}\r\nPING\r\n");

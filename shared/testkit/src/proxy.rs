@@ -84,12 +84,18 @@ impl Drop for Proxy {
     }
 }
 
-async fn relay(mut client: TcpStream, target: SocketAddr, mut condition: watch::Receiver<Condition>, replies: Arc<AtomicU32>) {
+async fn relay(
+    mut client: TcpStream,
+    target: SocketAddr,
+    mut condition: watch::Receiver<Condition>,
+    replies: Arc<AtomicU32>,
+) {
     let current = condition.clone();
     let copy = async move {
         let mut server = TcpStream::connect(target).await?;
         client.set_nodelay(true).and(server.set_nodelay(true))?;
-        let ((mut from_client, to_client), (from_server, mut to_server)) = (client.split(), server.split());
+        let ((mut from_client, to_client), (from_server, mut to_server)) =
+            (client.split(), server.split());
         let requests = async {
             tokio::io::copy(&mut from_client, &mut to_server).await?;
             to_server.shutdown().await?;
@@ -118,7 +124,9 @@ async fn pass_replies(
         let now = *condition.borrow();
         match now {
             Condition::Slow(delay) => tokio::time::sleep(delay).await,
-            Condition::LosesOneIn(count) if replies.fetch_add(1, Relaxed).is_multiple_of(count) => break,
+            Condition::LosesOneIn(count) if replies.fetch_add(1, Relaxed).is_multiple_of(count) => {
+                break;
+            }
             _ => {}
         }
         to.write_all(&buffer[..length]).await?;

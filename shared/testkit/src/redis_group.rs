@@ -28,7 +28,11 @@ impl RedisGroup {
         let (mut group, mut first) = (Self::empty().await, None);
         for (from, to) in SLOTS {
             let bus = free_port().expect("a port");
-            let port = group.add_node(&format!("cluster-enabled yes\ncluster-port {bus}\ncluster-config-file {bus}.nodes")).await;
+            let port = group
+                .add_node(&format!(
+                    "cluster-enabled yes\ncluster-port {bus}\ncluster-config-file {bus}.nodes"
+                ))
+                .await;
             group.ask::<()>(port, &format!("CLUSTER ADDSLOTSRANGE {from} {to}")).await;
             let (other, other_bus) = *first.get_or_insert((port, bus));
             group.ask::<()>(port, &format!("CLUSTER MEET 127.0.0.1 {other} {other_bus}")).await;
@@ -64,7 +68,12 @@ impl RedisGroup {
     pub async fn fail_over(&mut self) {
         processes::signal(&[self.servers[0].pid()], Signal::SIGKILL);
         self.nodes.remove(0);
-        self.wait_until_it_says(self.entries[0], "INFO sentinel", &format!("status=ok,address=127.0.0.1:{}", self.nodes[0])).await;
+        self.wait_until_it_says(
+            self.entries[0],
+            "INFO sentinel",
+            &format!("status=ok,address=127.0.0.1:{}", self.nodes[0]),
+        )
+        .await;
     }
 
     /// The keys that each node has.
@@ -78,12 +87,22 @@ impl RedisGroup {
 
     async fn empty() -> Self {
         let scratch = Scratch::new();
-        Self { entries: Vec::new(), nodes: Vec::new(), servers: Vec::new(), folder: (scratch.directory().await, scratch) }
+        Self {
+            entries: Vec::new(),
+            nodes: Vec::new(),
+            servers: Vec::new(),
+            folder: (scratch.directory().await, scratch),
+        }
     }
 
     async fn add_node(&mut self, settings: &str) -> u16 {
         let password = Self::PASSWORD;
-        let port = self.launch(&format!("requirepass {password}\nmasterauth {password}\nsave \"\"\n{settings}"), &[]).await;
+        let port = self
+            .launch(
+                &format!("requirepass {password}\nmasterauth {password}\nsave \"\"\n{settings}"),
+                &[],
+            )
+            .await;
         self.nodes.push(port);
         port
     }
@@ -91,8 +110,11 @@ impl RedisGroup {
     async fn launch(&mut self, settings: &str, flags: &[&str]) -> u16 {
         let (directory, port) = (&self.folder.0, free_port().expect("a port"));
         let file = directory.path().join(format!("{port}.conf"));
-        fs::write(&file, format!("bind 127.0.0.1\nport {port}\n{settings}\n")).expect("a settings file");
-        let program = programs::find(&["redis-server", "valkey-server"], "`./dev test` installs it.").expect("Redis");
+        fs::write(&file, format!("bind 127.0.0.1\nport {port}\n{settings}\n"))
+            .expect("a settings file");
+        let program =
+            programs::find(&["redis-server", "valkey-server"], "`./dev test` installs it.")
+                .expect("Redis");
         let recipe = Recipe::new(directory, &format!("redis-{port}"), program).expect("a log");
         let recipe = recipe.args([file]).args(flags).env("LC_ALL", "C");
         self.servers.push(Server::launch(directory, recipe).await.expect("Redis starts"));
@@ -101,7 +123,10 @@ impl RedisGroup {
 
     async fn ask<T: FromRedisValue>(&self, port: u16, command: &str) -> T {
         let is_sentinel = !self.nodes.contains(&port);
-        let url = Self::url(port).replace(Self::PASSWORD, if is_sentinel { Self::SENTINEL_PASSWORD } else { Self::PASSWORD });
+        let url = Self::url(port).replace(
+            Self::PASSWORD,
+            if is_sentinel { Self::SENTINEL_PASSWORD } else { Self::PASSWORD },
+        );
         let client = redis::Client::open(url).expect("a valid URL");
         let words: Vec<_> = command.split(' ').collect();
         eventually(command, async || {
@@ -112,6 +137,9 @@ impl RedisGroup {
     }
 
     async fn wait_until_it_says(&self, port: u16, command: &str, text: &str) {
-        eventually(text, async || self.ask::<String>(port, command).await.contains(text).then_some(())).await;
+        eventually(text, async || {
+            self.ask::<String>(port, command).await.contains(text).then_some(())
+        })
+        .await;
     }
 }

@@ -14,6 +14,6 @@ pub use extract::{Body, Json, Path, Query};
 pub use idempotent::{IdempotencyKey, REPLAYED, first_response, json_answer, replayed_response};
 pub use jobs::Jobs;
 pub use link::{Link, Policy};
-pub use provider::{PROVIDER_TIMEOUT, ProviderClient};
 pub use page::{Page, PageQuery};
 pub use problem::{Problem, ProblemBody};
+pub use provider::{PROVIDER_TIMEOUT, ProviderClient};

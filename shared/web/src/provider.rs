@@ -31,7 +31,11 @@ impl ProviderClient {
     }
 
     /// An error means that the outcome is unknown.
-    pub async fn send(&self, request: RequestBuilder, timeout: Duration) -> anyhow::Result<Response<Bytes>> {
+    pub async fn send(
+        &self,
+        request: RequestBuilder,
+        timeout: Duration,
+    ) -> anyhow::Result<Response<Bytes>> {
         let timeout = terms::time_left(timeout);
         anyhow::ensure!(!timeout.is_zero(), "the request's deadline has passed");
         self.breaker.admit()?;

@@ -6,7 +6,7 @@ use std::{collections::HashSet, time::Duration};
 use anyhow::{Context, anyhow};
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use contracts::{
-    Money, OrderNo, Peers, Service, UserId,
+    Money, OrderNo, UserId,
     payment::{
         AdoptPayment, ListSettlements, Provider, RefundStatus, Reversal, StatedPayment, Statement,
     },

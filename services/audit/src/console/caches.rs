@@ -40,7 +40,10 @@ pub struct CacheKey {
 /// List the big and hot cache keys
 #[utoipa::path(get, path = "/api/v1/admin/caches", tag = "console", security(("bearer" = ["operator"])),
     responses((status = OK, description = "Each instance that has caches", body = Page<CacheInstance>)))]
-pub async fn list_cache_keys(State(app): State<App>, _: Operator) -> Result<Json<Page<CacheInstance>>, Problem> {
+pub async fn list_cache_keys(
+    State(app): State<App>,
+    _: Operator,
+) -> Result<Json<Page<CacheInstance>>, Problem> {
     Ok(Json(Page::whole(visit(&app, VisitCaches { purge: false }).await?)))
 }
 
@@ -62,17 +65,27 @@ pub async fn purge_caches(
         if missed.is_empty() {
             return Ok(StatusCode::NO_CONTENT);
         }
-        let detail = format!("These did not answer, or could not reach Redis: {}.", missed.join(", "));
+        let detail =
+            format!("These did not answer, or could not reach Redis: {}.", missed.join(", "));
         Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "not-all-purged", detail))
     };
-    Action { operator, kind: ActionKind::PurgeCaches, target: "*".to_owned(), order_no: None, reason: &reason }
-        .perform(&app, purging)
-        .await
+    Action {
+        operator,
+        kind: ActionKind::PurgeCaches,
+        target: "*".to_owned(),
+        order_no: None,
+        reason: &reason,
+    }
+    .perform(&app, purging)
+    .await
 }
 
 async fn visit(app: &App, call: VisitCaches) -> anyhow::Result<Vec<CacheInstance>> {
-    let services: Vec<_> = Service::ALL.iter().copied().filter(|service| service.has_caches()).collect();
-    let answers = try_join_all(services.iter().map(|&service| call.broadcast(&app.platform.peers, service))).await?;
+    let services: Vec<_> =
+        Service::ALL.iter().copied().filter(|service| service.has_caches()).collect();
+    let answers =
+        try_join_all(services.iter().map(|&service| call.broadcast(&app.platform.peers, service)))
+            .await?;
     let mut instances = Vec::new();
     for (service, answers) in services.into_iter().zip(answers) {
         for (address, keys) in answers {

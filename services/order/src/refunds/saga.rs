@@ -105,7 +105,11 @@ pub async fn advance_due(app: App) -> anyhow::Result<()> {
     );
     let due = due.fetch_all(&app.platform.db).await?;
     batch::run(
-        due.into_iter().map(|saga| web::request_id::scope(saga.id, "refund", Parent::None, advance(&app, saga))).collect(),
+        due.into_iter()
+            .map(|saga| {
+                web::request_id::scope(saga.id, "refund", Parent::None, advance(&app, saga))
+            })
+            .collect(),
     )
     .await
 }

@@ -105,7 +105,12 @@ impl Stripe {
         let request = request
             .bearer_auth(self.secret_key.expose_secret())
             .header("Stripe-Version", API_VERSION);
-        let (head, body) = self.http.send(request, PROVIDER_TIMEOUT).await.map_err(CallError::unknown)?.into_parts();
+        let (head, body) = self
+            .http
+            .send(request, PROVIDER_TIMEOUT)
+            .await
+            .map_err(CallError::unknown)?
+            .into_parts();
         if !head.status.is_success() {
             return Err(failure(head.status, &head.headers, &body));
         }

@@ -110,10 +110,17 @@ pub async fn made_after(db: &PgPool, number: i64) -> sqlx::Result<Vec<(i64, Vec<
 }
 
 /// The link, and whose it is.
-pub async fn find(vault: &Vault, known: &Known, token: &str) -> sqlx::Result<Option<(Link, Owner)>> {
+pub async fn find(
+    vault: &Vault,
+    known: &Known,
+    token: &str,
+) -> sqlx::Result<Option<(Link, Owner)>> {
     let (db, hash) = (vault.db(), hash(token));
-    let row = query_rows!("SELECT", "FROM resume_shares WHERE token_hash = $1", hash).fetch_optional(db);
-    let Some(row) = known.find(&hash, |number| made_after(db, number), row).await? else { return Ok(None) };
+    let row =
+        query_rows!("SELECT", "FROM resume_shares WHERE token_hash = $1", hash).fetch_optional(db);
+    let Some(row) = known.find(&hash, |number| made_after(db, number), row).await? else {
+        return Ok(None);
+    };
     let user = sqlx::query_scalar!("SELECT user_id FROM resumes WHERE id = $1", row.resume_id);
     let Some(user) = user.fetch_optional(vault.db()).await? else { return Ok(None) };
     Owner::find(vault, UserId(user)).await?.map(|owner| Ok((row.open(&owner)?, owner))).transpose()

@@ -33,7 +33,12 @@ impl Renders {
     }
 
     /// Visitors who arrive together share one job, in the previews' part of the queue.
-    pub async fn get(&self, owner: &Owner, document: &Document, output: Output) -> Result<Rendered, Problem> {
+    pub async fn get(
+        &self,
+        owner: &Owner,
+        document: &Document,
+        output: Output,
+    ) -> Result<Rendered, Problem> {
         // Another version may lay the same resume out differently.
         let asked = (env!("CARGO_PKG_VERSION"), document, &output);
         let asked = serde_json::to_vec(&asked).map_err(Problem::internal)?;
@@ -41,15 +46,23 @@ impl Renders {
         let render = render(self.pool.clone(), owner.clone(), document.clone(), output);
         let Opaque(sealed) = self.sealed.get(&key, render).await.map_err(Arc::unwrap_or_clone)?;
         let packed = owner.key.open(PLACE, &sealed).map_err(Problem::internal)?;
-        let outcome: Result<Rendered, RenderError> = cache::unpack(&packed).map_err(Problem::internal)?;
+        let outcome: Result<Rendered, RenderError> =
+            cache::unpack(&packed).map_err(Problem::internal)?;
         Ok(outcome?)
     }
 }
 
-async fn render(pool: Arc<Pool>, owner: Owner, document: Document, output: Output) -> Result<Opaque, Problem> {
+async fn render(
+    pool: Arc<Pool>,
+    owner: Owner,
+    document: Document,
+    output: Output,
+) -> Result<Opaque, Problem> {
     match pool.admit_preview()?.render(Job::new(&document, output)?).await {
         Err(passing @ (RenderError::Busy | RenderError::Failed(_))) => Err(passing.into()),
         // A resume that is too much for a renderer is remembered too: it costs the most.
-        lasting => Ok(Opaque(owner.key.seal(PLACE, &cache::pack(&lasting).map_err(Problem::internal)?).into())),
+        lasting => Ok(Opaque(
+            owner.key.seal(PLACE, &cache::pack(&lasting).map_err(Problem::internal)?).into(),
+        )),
     }
 }

@@ -69,8 +69,9 @@ pub async fn advance_due(app: App) -> anyhow::Result<()> {
                                  ORDER BY due_at LIMIT 100 FOR UPDATE SKIP LOCKED))
            RETURNING id, user_id, state AS "step: _", may_forfeit, created_at"#
     );
-    let tries = stream::iter(due.fetch_all(&app.db).await?)
-        .map(|saga| web::request_id::scope(saga.id, "erasure", telemetry::Parent::None, advance(&app, saga)));
+    let tries = stream::iter(due.fetch_all(&app.db).await?).map(|saga| {
+        web::request_id::scope(saga.id, "erasure", telemetry::Parent::None, advance(&app, saga))
+    });
     let outcomes: Vec<_> = tries.buffer_unordered(AT_ONCE).collect().await;
     outcomes.into_iter().collect()
 }

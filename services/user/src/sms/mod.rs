@@ -9,12 +9,12 @@ mod twilio;
 use std::time::Duration;
 
 use alibaba::Alibaba;
+use reqwest::{RequestBuilder, StatusCode};
 use resilience::{CallError, Outcome};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 pub use settings::Settings;
 use twilio::Twilio;
-use reqwest::{RequestBuilder, StatusCode};
-use serde_json::Value;
 use web::{PROVIDER_TIMEOUT, ProviderClient};
 
 use crate::phone::Phone;
@@ -79,7 +79,10 @@ fn unsendable(cause: &str) -> CallError<Refusal> {
 }
 
 /// The status and the JSON of a provider's answer.
-async fn exchange(client: &ProviderClient, request: RequestBuilder) -> Outcome<(StatusCode, Value), Refusal> {
+async fn exchange(
+    client: &ProviderClient,
+    request: RequestBuilder,
+) -> Outcome<(StatusCode, Value), Refusal> {
     let answer = client.send(request, PROVIDER_TIMEOUT).await.map_err(CallError::unknown)?;
     Ok((answer.status(), serde_json::from_slice(answer.body()).unwrap_or_default()))
 }

@@ -14,7 +14,8 @@ pub async fn run(service: Service, settings: &Settings) -> anyhow::Result<()> {
     let mut stop_requested = Box::pin(stop_requested()?);
     anyhow::ensure!(settings.services().contains(&service), "the sandbox runs only with --sandbox");
     let address = SocketAddr::new(settings.host, settings.port);
-    let listener = listen(address, settings.share_port).with_context(|| format!("cannot listen on {address}"))?;
+    let listener = listen(address, settings.share_port)
+        .with_context(|| format!("cannot listen on {address}"))?;
     let address = listener.local_addr()?;
     let here = [service];
     let running = tokio::select! {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use cache::Topology;
-use url::Position;
 use messaging::kafka::Kafka;
+use url::Position;
 
 use super::Settings;
 
@@ -60,17 +60,31 @@ impl Settings {
             std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
         };
         let authority = self.access.redis_ca_file.as_ref().map(read).transpose()?;
-        let (access, first) = (&self.access, self.redis_url.as_ref().context("set VITAE_REDIS_URL")?);
+        let (access, first) =
+            (&self.access, self.redis_url.as_ref().context("set VITAE_REDIS_URL")?);
         let topology = match (access.redis_cluster, access.redis_sentinel_master.clone()) {
             (true, None) => Topology::Cluster,
-            (false, Some(master)) => Topology::Sentinel { master, password: access.redis_sentinel_password.clone() },
+            (false, Some(master)) => {
+                Topology::Sentinel { master, password: access.redis_sentinel_password.clone() }
+            }
             (false, None) if access.redis_other_nodes.is_empty() => Topology::Single,
-            _ => anyhow::bail!("for several Redis servers, set either --redis-cluster or --redis-sentinel-master"),
+            _ => anyhow::bail!(
+                "for several Redis servers, set either --redis-cluster or --redis-sentinel-master"
+            ),
         };
         let mut urls = vec![first.clone()];
-        for node in access.redis_other_nodes.iter().map(|node| node.trim()).filter(|node| !node.is_empty()) {
-            let url = format!("{}{node}{}", &first[..Position::BeforeHost], &first[Position::AfterPort..]);
-            urls.push(url.parse().with_context(|| format!("{node} in --redis-other-nodes is not host:port"))?);
+        for node in
+            access.redis_other_nodes.iter().map(|node| node.trim()).filter(|node| !node.is_empty())
+        {
+            let url = format!(
+                "{}{node}{}",
+                &first[..Position::BeforeHost],
+                &first[Position::AfterPort..]
+            );
+            urls.push(
+                url.parse()
+                    .with_context(|| format!("{node} in --redis-other-nodes is not host:port"))?,
+            );
         }
         Ok(cache::Redis::new(cache::Servers { urls, topology, authority })?)
     }

@@ -24,18 +24,28 @@ pub struct Instance {
 }
 
 /// The gateways share the listener's address; the others listen on loopback alone.
-pub fn plan(settings: &Settings, replicas: NonZeroU8, listener: &TcpListener) -> Result<Vec<Instance>> {
+pub fn plan(
+    settings: &Settings,
+    replicas: NonZeroU8,
+    listener: &TcpListener,
+) -> Result<Vec<Instance>> {
     let loopback = || anyhow::Ok(SocketAddr::from((Ipv4Addr::LOCALHOST, free_port()?)));
     let mut instances = Vec::new();
     for service in settings.services() {
         // A provider has one address.
         for number in 1..=if service == Service::Sandbox { 1 } else { replicas.get() } {
-            let name = if number == 1 { service.to_string() } else { format!("{service}-{number}") };
-            let address = if service == Service::Gateway { listener.local_addr()? } else { loopback()? };
-            let metrics = match settings.observing.metrics_address.filter(|first| first.port() != 0) {
+            let name =
+                if number == 1 { service.to_string() } else { format!("{service}-{number}") };
+            let address =
+                if service == Service::Gateway { listener.local_addr()? } else { loopback()? };
+            let metrics = match settings.observing.metrics_address.filter(|first| first.port() != 0)
+            {
                 Some(first) => {
                     let port = u16::try_from(usize::from(first.port()) + instances.len());
-                    SocketAddr::new(first.ip(), port.context("too few ports follow --metrics-address")?)
+                    SocketAddr::new(
+                        first.ip(),
+                        port.context("too few ports follow --metrics-address")?,
+                    )
                 }
                 None => loopback()?,
             };
@@ -54,8 +64,10 @@ pub async fn start(
     listener: TcpListener,
 ) -> Result<Vec<Server>> {
     variables.extend(chosen_here(directory, settings, instances)?);
-    let start = async |instance| Server::start(directory, recipe(directory, instance, &variables)?).await;
-    let (gateways, others): (Vec<_>, Vec<_>) = instances.iter().partition(|it| it.service == Service::Gateway);
+    let start =
+        async |instance| Server::start(directory, recipe(directory, instance, &variables)?).await;
+    let (gateways, others): (Vec<_>, Vec<_>) =
+        instances.iter().partition(|it| it.service == Service::Gateway);
     let mut started = try_join_all(others.into_iter().map(&start)).await?;
     drop(listener);
     started.extend(try_join_all(gateways.into_iter().map(&start)).await?);
@@ -72,7 +84,11 @@ pub async fn stop(services: Vec<Server>) {
 }
 
 /// The settings that `up` filled in, which the services cannot work out for themselves.
-fn chosen_here(directory: &Directory, settings: &Settings, instances: &[Instance]) -> Result<Variables> {
+fn chosen_here(
+    directory: &Directory,
+    settings: &Settings,
+    instances: &[Instance],
+) -> Result<Variables> {
     let peers: Vec<_> = instances
         .iter()
         .filter(|instance| instance.service != Service::Gateway)
@@ -96,7 +112,10 @@ fn chosen_here(directory: &Directory, settings: &Settings, instances: &[Instance
         ("VITAE_CLUSTER_SECRET", Some(secret.into())),
         ("VITAE_SHARE_PORT", has_replicas.then(|| "true".into())),
         // Callers would have nowhere else to go.
-        ("VITAE_STOP_NOTICE", (!has_replicas && settings.tuning.stop_notice.is_none()).then(|| "0s".into())),
+        (
+            "VITAE_STOP_NOTICE",
+            (!has_replicas && settings.tuning.stop_notice.is_none()).then(|| "0s".into()),
+        ),
     ];
     Ok(chosen.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
 }

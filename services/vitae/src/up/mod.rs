@@ -85,17 +85,20 @@ async fn start(Up { mut settings, replicas, environment }: Up) -> Result<Stack> 
     let url = format!("{scheme}://{address}");
     settings.public_url.get_or_insert(url.parse()?);
 
-    let private_servers = private_servers::start(&directory, &mut settings, replicas.is_some()).await?;
+    let private_servers =
+        private_servers::start(&directory, &mut settings, replicas.is_some()).await?;
     databases::migrate(&settings).await?;
     sandbox::mark_directory(&settings)?;
     open_keys(&settings).await?;
 
     let (in_process, services, metrics) = if let Some(replicas) = replicas {
         let instances = cluster::plan(&settings, replicas, &listener)?;
-        let services = cluster::start(&directory, &settings, environment, &instances, listener).await?;
+        let services =
+            cluster::start(&directory, &settings, environment, &instances, listener).await?;
         (None, services, instances.into_iter().map(|it| (it.name, reachable(it.metrics))).collect())
     } else {
-        let metrics = settings.observing.metrics_address.get_or_insert((Ipv4Addr::LOCALHOST, 0).into());
+        let metrics =
+            settings.observing.metrics_address.get_or_insert((Ipv4Addr::LOCALHOST, 0).into());
         if metrics.port() == 0 {
             metrics.set_port(servers::free_port()?);
         }
@@ -105,7 +108,14 @@ async fn start(Up { mut settings, replicas, environment }: Up) -> Result<Stack> 
     let children = services.iter().chain(&private_servers);
     let run_file = RunFile::create(&directory, url, &settings, children, &metrics)?;
     let stop_notice = settings.tuning.stop_notice.unwrap_or_default();
-    Ok(Stack { run_file, in_process, services, private_servers, stop_notice, _directory: directory })
+    Ok(Stack {
+        run_file,
+        in_process,
+        services,
+        private_servers,
+        stop_notice,
+        _directory: directory,
+    })
 }
 
 /// Before any service starts, so that one message tells of a wrong master key or of a wait for KMS.

@@ -11,8 +11,12 @@ pub async fn start(
     settings: &mut Settings,
     cluster: bool,
 ) -> Result<Vec<Server>> {
-    let has_topology = settings.access.redis_cluster || settings.access.redis_sentinel_master.is_some();
-    anyhow::ensure!(settings.redis_url.is_some() || !has_topology, "Redis Cluster and Sentinel need --redis-url");
+    let has_topology =
+        settings.access.redis_cluster || settings.access.redis_sentinel_master.is_some();
+    anyhow::ensure!(
+        settings.redis_url.is_some() || !has_topology,
+        "Redis Cluster and Sentinel need --redis-url"
+    );
     let (redis, kafka, postgres) = tokio::try_join!(
         start_if(settings.redis_url.is_none(), redis::start(directory)),
         start_if(cluster && settings.kafka_brokers.is_none(), kafka::start(directory)),

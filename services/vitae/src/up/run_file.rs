@@ -81,9 +81,16 @@ impl RunFile {
         for service in settings.services().into_iter().filter(|service| service.has_database()) {
             databases.insert(service.to_string(), settings.database_url(service)?);
         }
-        let all = [("vitae", std::process::id())].into_iter().chain(children.map(|child| (child.name(), child.pid())));
-        let processes =
-            all.map(|(name, pid)| Process { name: name.into(), pid, metrics_address: metrics.get(name).copied() }).collect();
+        let all = [("vitae", std::process::id())]
+            .into_iter()
+            .chain(children.map(|child| (child.name(), child.pid())));
+        let processes = all
+            .map(|(name, pid)| Process {
+                name: name.into(),
+                pid,
+                metrics_address: metrics.get(name).copied(),
+            })
+            .collect();
         let content = Content {
             url,
             postgres_url: settings.postgres_url.clone(),

@@ -15,7 +15,11 @@ use crate::observing::METRICS;
 const PERIOD: Duration = Duration::from_secs(5);
 
 /// Starts last, so its /readyz tells of this process, even where others share its main port.
-pub async fn serve(address: Option<SocketAddr>, here: Vec<Platform>, jobs: &Jobs) -> anyhow::Result<Option<Server>> {
+pub async fn serve(
+    address: Option<SocketAddr>,
+    here: Vec<Platform>,
+    jobs: &Jobs,
+) -> anyhow::Result<Option<Server>> {
     let recorder = METRICS.get().context("metrics are not being recorded")?;
     // Histograms keep every sample until this is done.
     jobs.spawn(async move {
@@ -35,7 +39,9 @@ pub async fn serve(address: Option<SocketAddr>, here: Vec<Platform>, jobs: &Jobs
             }
         });
     }
-    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot serve metrics on {address}"))?;
+    let listener = TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot serve metrics on {address}"))?;
     let metrics = async move || ([(CONTENT_TYPE, "text/plain; version=0.0.4")], recorder.render());
     let router = Router::new().route("/metrics", get(metrics)).route("/readyz", get("ok"));
     Ok(Some(Server::start(listener, router, None)))

@@ -18,7 +18,16 @@ pub fn to_peers(settings: &Settings, here: &[Service]) -> anyhow::Result<Peers> 
         if here.contains(&service) {
             links.insert(service, Link::in_process(service.name(), tuning.call_tries));
         } else if !urls.is_empty() {
-            links.insert(service, Link::http(service.name(), tuning.call_tries, urls, secret(settings)?, tuning.connect_timeout)?);
+            links.insert(
+                service,
+                Link::http(
+                    service.name(),
+                    tuning.call_tries,
+                    urls,
+                    secret(settings)?,
+                    tuning.connect_timeout,
+                )?,
+            );
         }
     }
     Ok(Peers::new(links, tuning.call_timeout))

@@ -2,7 +2,13 @@
 
 use std::{convert::Infallible, net::SocketAddr, time::Duration};
 
-use axum::{Router, extract::ConnectInfo, http::{HeaderValue, Request, StatusCode, header::CONNECTION}, response::IntoResponse, serve::Listener};
+use axum::{
+    Router,
+    extract::ConnectInfo,
+    http::{HeaderValue, Request, StatusCode, header::CONNECTION},
+    response::IntoResponse,
+    serve::Listener,
+};
 use hyper::server::conn::http1;
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -43,14 +49,20 @@ impl Server {
         let server = Self { router, tasks: TaskTracker::new(), leaving, closing, stopping };
         let this = server.clone();
         server.tasks.spawn(async move {
-            let greet = |(stream, peer)| drop(this.tasks.spawn(this.clone().greet(stream, peer, tls.clone())));
-            while let Some(accepted) = this.closing.run_until_cancelled(Listener::accept(&mut listener)).await {
+            let greet = |(stream, peer)| {
+                drop(this.tasks.spawn(this.clone().greet(stream, peer, tls.clone())))
+            };
+            while let Some(accepted) =
+                this.closing.run_until_cancelled(Listener::accept(&mut listener)).await
+            {
                 greet(accepted);
             }
             // Closing the port would reset those that the kernel has already let in.
             let Ok(listener) = listener.into_std() else { return };
             while let Ok((stream, peer)) = listener.accept() {
-                if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
+                if let Ok(stream) =
+                    stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream))
+                {
                     greet((stream, peer));
                 }
             }
@@ -74,7 +86,8 @@ impl Server {
             let (router, leaving) = (self.router.clone(), self.leaving.clone());
             async move {
                 let mut response = if leaving.is_cancelled() && request.uri().path() == "/readyz" {
-                    Problem::new(StatusCode::SERVICE_UNAVAILABLE, "not-ready", "It is stopping.").into_response()
+                    Problem::new(StatusCode::SERVICE_UNAVAILABLE, "not-ready", "It is stopping.")
+                        .into_response()
                 } else {
                     router.oneshot(request).await.into_response()
                 };

@@ -7,7 +7,9 @@ use axum::{
     middleware::from_fn,
     routing::{get, post},
 };
-use contracts::{PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service, VisitCaches};
+use contracts::{
+    PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service, VisitCaches,
+};
 use crypto::MasterKey;
 use sqlx::migrate::Migrator;
 use utoipa::openapi::OpenApi;

@@ -31,7 +31,11 @@ async fn a_rush_on_the_catalogue_and_on_unknown_links_hardly_reaches_the_databas
     let stack = Stack::private().start().await;
     let (api, operator) = (stack.api(), stack.operator().await);
     assert_eq!(stack.metric("order", CATALOGUE_LOADS).await, 1.0, "it is warmed up at the start");
-    let link = operator.post(&format!("{}/shares", create_cook(&operator).await)).json(json!({})).await.text("token");
+    let link = operator
+        .post(&format!("{}/shares", create_cook(&operator).await))
+        .json(json!({}))
+        .await
+        .text("token");
 
     count_reads(&stack, "order", "products").await;
     operator.post("/admin/caches/purge").json(json!({"reason": "a test"})).await.expect(204);
@@ -43,9 +47,13 @@ async fn a_rush_on_the_catalogue_and_on_unknown_links_hardly_reaches_the_databas
     count_reads(&stack, "resume", "resume_shares").await;
     let began = std::time::Instant::now();
     for batch in 0..100 {
-        assert_eq!(tally(&at_once(100, |n| api.get(&format!("/shared/{batch}-{n}"))).await), [(404, 100)]);
+        assert_eq!(
+            tally(&at_once(100, |n| api.get(&format!("/shared/{batch}-{n}"))).await),
+            [(404, 100)]
+        );
     }
-    let (queries, catch_ups) = (reads(&stack, "resume").await, began.elapsed().div_duration_f32(cache::Known::LAG));
+    let (queries, catch_ups) =
+        (reads(&stack, "resume").await, began.elapsed().div_duration_f32(cache::Known::LAG));
     println!("10,000 unknown links: {queries} queries in {:?}", began.elapsed());
     assert!((1..=2 + catch_ups as i64).contains(&queries) && queries < 500, "{queries}");
 
@@ -53,7 +61,8 @@ async fn a_rush_on_the_catalogue_and_on_unknown_links_hardly_reaches_the_databas
         assert_eq!(tally(&at_once(10, |_| api.get(&format!("/shared/{link}"))).await), [(200, 10)]);
     }
     let instances = operator.get("/admin/caches").await.expect(200).json;
-    let keys = instances["items"].as_array().unwrap().iter().flat_map(|it| it["keys"].as_array().unwrap());
+    let keys =
+        instances["items"].as_array().unwrap().iter().flat_map(|it| it["keys"].as_array().unwrap());
     let hot: Vec<_> = keys.filter(|key| key["hot"] == true).map(|key| &key["cache"]).collect();
     assert_eq!(hot, ["products", "renders"]);
 }
@@ -65,7 +74,8 @@ async fn sign_in_buy_and_export(user: &User) {
     let path = resume_of(user, "Ada").await;
     assert!(export(user, &path, "pdf").await.expect(200).bytes.starts_with(b"%PDF"));
     user.wait_for_exports(before + 9).await;
-    let token = user.post(&format!("{path}/shares")).json(json!({})).await.expect(201).text("token");
+    let token =
+        user.post(&format!("{path}/shares")).json(json!({})).await.expect(201).text("token");
     user.get(&format!("/shared/{token}")).await.expect(200);
 }
 
@@ -81,7 +91,9 @@ async fn with_redis_frozen_or_dead_people_sign_in_buy_and_export_and_a_new_price
     sign_in_buy_and_export(&user).await;
     offers::save(&operator, "trio", 200, None).await.expect(204);
     offers::wait_for_listing(&user, "trio", "/price/amount", 200).await;
-    assert!(stack.metric("order", r#"vitae_cache_failed_deletes_total{cache="products"}"#).await > 0.0);
+    assert!(
+        stack.metric("order", r#"vitae_cache_failed_deletes_total{cache="products"}"#).await > 0.0
+    );
 
     // It comes back with the old list, and the delete that it missed is made.
     redis.restart().await;
@@ -106,7 +118,12 @@ async fn uses_redis(stack: &Stack, group: &RedisGroup, operator: &User, sku: &st
     .await;
     offers::save(operator, sku, 100, Some(1)).await.expect(204);
     operator.order(sku).await;
-    assert_eq!(stack.count("order", &format!("SELECT count(*) FROM lock_fences WHERE name = 'offer:{sku}'")).await, 1);
+    assert_eq!(
+        stack
+            .count("order", &format!("SELECT count(*) FROM lock_fences WHERE name = 'offer:{sku}'"))
+            .await,
+        1
+    );
 }
 
 #[tokio::test]
@@ -114,7 +131,11 @@ async fn it_runs_on_a_redis_cluster() {
     let group = RedisGroup::cluster().await;
     let dead = RedisGroup::url(servers::free_port().unwrap());
     let nodes = format!("127.0.0.1:{}, 127.0.0.1:{}", group.entries[0], group.entries[1]);
-    let settings = [("VITAE_REDIS_URL", &*dead), ("VITAE_REDIS_OTHER_NODES", &nodes), ("VITAE_REDIS_CLUSTER", "true")];
+    let settings = [
+        ("VITAE_REDIS_URL", &*dead),
+        ("VITAE_REDIS_OTHER_NODES", &nodes),
+        ("VITAE_REDIS_CLUSTER", "true"),
+    ];
     let stack = Stack::private().envs(settings).start().await;
     let operator = stack.operator().await;
     uses_redis(&stack, &group, &operator, "first").await;

@@ -11,7 +11,9 @@ async fn one_request_causes_three_calls_to_a_service_that_fails() {
     let user = stack.register().await;
     user.top_up().await;
     let order_no = user.order("exports-10").await;
-    let broken = stack.tripwire("wallet.wallet_holds", &format!("NEW.user_id = {}", user.id), Tripwire::FAIL).await;
+    let broken = stack
+        .tripwire("wallet.wallet_holds", &format!("NEW.user_id = {}", user.id), Tripwire::FAIL)
+        .await;
     user.pay_from_wallet(&order_no).await.expect(503);
     assert_eq!(broken.hits().await, 3);
     broken.remove().await;
@@ -22,7 +24,14 @@ async fn one_request_causes_three_calls_to_a_service_that_fails() {
 #[tokio::test]
 async fn one_request_causes_three_calls_to_a_frozen_service_and_its_queue_is_bounded() {
     let setup = Stack::private().shape(Shape::Cluster).without_kms();
-    let stack = setup.envs([("VITAE_CALL_TIMEOUT", "2s"), ("VITAE_MAX_IN_FLIGHT", "4"), ("VITAE_REQUEST_TIMEOUT", "10s")]).start().await;
+    let stack = setup
+        .envs([
+            ("VITAE_CALL_TIMEOUT", "2s"),
+            ("VITAE_MAX_IN_FLIGHT", "4"),
+            ("VITAE_REQUEST_TIMEOUT", "10s"),
+        ])
+        .start()
+        .await;
     let user = stack.register().await;
     let path = resume_of(&user, "Ada").await;
     stack.pause("entitlement");
@@ -32,21 +41,27 @@ async fn one_request_causes_three_calls_to_a_frozen_service_and_its_queue_is_bou
 
     let rush = at_once(20, |_| user.get("/entitlements"));
     let meanwhile = async {
-        let all_shed = async || (stack.metric("gateway", "vitae_shed_requests_total").await == 16.0).then_some(());
+        let all_shed = async || {
+            (stack.metric("gateway", "vitae_shed_requests_total").await == 16.0).then_some(())
+        };
         testkit::eventually("all but four to be turned away", all_shed).await;
         user.order("exports-10").await;
         stack.resume("entitlement");
     };
     let (answers, ()) = tokio::join!(rush, meanwhile);
     assert_eq!(tally(&answers), [(200, 4), (503, 16)]);
-    assert!(answers.iter().all(|answer| answer.status == 200 || answer.header("retry-after").is_some()));
+    assert!(
+        answers.iter().all(|answer| answer.status == 200 || answer.header("retry-after").is_some())
+    );
 }
 
 #[tokio::test]
 async fn a_double_click_on_send_code_is_turned_away_at_the_gateway() {
     let stack = Stack::private().env("VITAE_RATE_LIMITS", "on").start().await;
     let form = json!({"phone": fresh_phone(), "purpose": "register"});
-    let mut answers = at_once(2, |_| stack.api().post("/auth/sms-codes").key(fresh_key()).json(form.clone())).await;
+    let mut answers =
+        at_once(2, |_| stack.api().post("/auth/sms-codes").key(fresh_key()).json(form.clone()))
+            .await;
     answers.sort_by_key(|answer| answer.status);
     answers.pop().unwrap().problem(429, "repeated-request");
     answers.remove(0).expect(202);

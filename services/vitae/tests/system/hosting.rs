@@ -78,14 +78,16 @@ async fn the_private_servers_let_no_one_in_without_their_passwords() {
     assert!(refusal.to_string().contains("password authentication failed"), "{refusal}");
     let nameless = format!("redis://127.0.0.1:{}", guessed(&run["redis_url"]).port().unwrap());
     let refusal = redis::cmd("PING")
-        .exec_async(&mut cache::connect(&nameless, None).unwrap())
+        .exec_async(
+            &mut cache::Redis::new(cache::Servers::single(nameless.parse().unwrap())).unwrap(),
+        )
         .await
         .unwrap_err();
     assert!(refusal.to_string().contains("NOAUTH"), "{refusal}");
 
     let scratch = testkit::Scratch::new();
     let (_kafka, access) = servers::kafka::start(&scratch.directory().await).await.unwrap();
-    let kafka = Kafka::new(&access.broker, "any");
+    let kafka = Kafka::new(&access.broker, "any", 1);
     let [known, guessing] = [&*access.password, "guess"]
         .map(|it| kafka.clone().with_login("PLAIN", servers::kafka::USERNAME, it));
     known.check().await.unwrap();

@@ -36,11 +36,15 @@ impl Rig {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url: Url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
         let (redis, keys) = (testkit::redis().await, tempfile::tempdir().unwrap());
-        let link = web::Link::http(vec![url.clone()], 0.into(), Duration::from_secs(60)).unwrap();
-        let peers = Peers::new([(Service::Payment, link)].into(), Duration::from_secs(60), 1);
+        let link =
+            web::Link::http("payment", 1, vec![url.clone()], 0.into(), Duration::from_secs(60))
+                .unwrap();
+        let peers = Peers::new([(Service::Payment, link)].into(), Duration::from_secs(60));
         let platform = |service: Service, db: &PgPool| {
-            let redis = cache::connect(redis.url(), None).unwrap();
+            let redis =
+                cache::Redis::new(cache::Servers::single(redis.url().parse().unwrap())).unwrap();
             Platform {
+                caches: cache::Caches::new(redis.clone()),
                 service,
                 db: db.clone(),
                 locks: locks::Locks::new(redis.clone(), Duration::from_secs(15)),

@@ -42,13 +42,18 @@ async fn instances_share_events_changes_and_links_and_one_takes_over_from_a_froz
     for name in ["order", "order-2"] {
         eventually("it to have the list", async || {
             at_once(4, |_| buyer.get("/products")).await;
-            (stack.metric(name, r#"vitae_cache_reads_total{cache="products",from="memory"}"#).await > 0.0).then_some(())
+            (stack.metric(name, r#"vitae_cache_reads_total{cache="products",from="memory"}"#).await
+                > 0.0)
+                .then_some(())
         })
         .await;
     }
     offers::save(&operator, "trio", 200, None).await.expect(204);
     tokio::time::sleep(offers::PRICE_BOUND).await;
-    let price = |list: &Value| list["items"].as_array().unwrap().iter().find(|it| it["sku"] == "trio").unwrap()["price"].clone();
+    let price = |list: &Value| {
+        list["items"].as_array().unwrap().iter().find(|it| it["sku"] == "trio").unwrap()["price"]
+            .clone()
+    };
     for answer in at_once(40, |_| buyer.get("/products")).await {
         assert_eq!(price(&answer.json)["amount"], 200);
     }
@@ -57,13 +62,17 @@ async fn instances_share_events_changes_and_links_and_one_takes_over_from_a_froz
     let resume = create_cook(&buyer).await;
     for round in 0..3 {
         at_once(8, |n| stack.api().get(&format!("/shared/unknown-{round}-{n}"))).await;
-        let token = buyer.post(&format!("{resume}/shares")).json(json!({})).await.expect(201).text("token");
+        let token =
+            buyer.post(&format!("{resume}/shares")).json(json!({})).await.expect(201).text("token");
         for answer in at_once(8, |_| stack.api().get(&format!("/shared/{token}"))).await {
             answer.expect(200);
         }
     }
     let laid_out = r#"vitae_cache_reads_total{cache="renders",from="source"}"#;
-    assert_eq!(stack.metric("resume", laid_out).await + stack.metric("resume-2", laid_out).await, 1.0);
+    assert_eq!(
+        stack.metric("resume", laid_out).await + stack.metric("resume-2", laid_out).await,
+        1.0
+    );
 
     let purge = || operator.post("/admin/caches/purge").json(json!({"reason": "a test"}));
     assert_eq!(operator.get("/admin/caches").await.json["items"].as_array().unwrap().len(), 4);

@@ -192,7 +192,12 @@ async fn postgresql_redis_and_kafka_are_reached_over_tls_with_credentials_and_ar
     // The journey would do without Redis, so it shows nothing of that.
     let token = stack.register().await.order_token().await;
     let key = format!("order-token:{}", token[..32].parse::<uuid::Uuid>().unwrap());
-    let connection = cache::connect(&redis, Some(fs::read(authority).unwrap())).unwrap();
+    let pem = Some(fs::read(authority).unwrap());
+    let connection = cache::Redis::new(cache::Servers {
+        authority: pem,
+        ..cache::Servers::single(redis.parse().unwrap())
+    })
+    .unwrap();
     let is_there = async || {
         redis::cmd("EXISTS").arg(&key).query_async::<bool>(&mut connection.clone()).await.ok()
     };

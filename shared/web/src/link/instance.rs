@@ -95,7 +95,11 @@ impl Instance {
         self.calls_under_way.load(Relaxed)
     }
 
-    pub async fn call(&self, request: Request<Bytes>, timeout: Duration) -> Result<Response<Bytes>, Miss> {
+    pub async fn call(
+        &self,
+        request: Request<Bytes>,
+        timeout: Duration,
+    ) -> Result<Response<Bytes>, Miss> {
         let _counted = UnderWay::new(&self.calls_under_way);
         let outcome = self.exchange(request, timeout).await;
         match &outcome {
@@ -103,8 +107,12 @@ impl Instance {
             Ok(answer) if answer.headers().get(CONNECTION).is_some_and(|it| it == "close") => {
                 self.health.send_replace(Health::NotReady);
             }
-            Ok(answer) if !answer.status().is_server_error() => *self.served_at.lock() = Instant::now(),
-            Err(Miss::NotSent(_) | Miss::Broken(_)) => drop(self.health.send_replace(Health::NotReady)),
+            Ok(answer) if !answer.status().is_server_error() => {
+                *self.served_at.lock() = Instant::now()
+            }
+            Err(Miss::NotSent(_) | Miss::Broken(_)) => {
+                drop(self.health.send_replace(Health::NotReady))
+            }
             _ => {}
         }
         outcome
@@ -119,16 +127,24 @@ impl Instance {
         *request.uri_mut() = Uri::from_static("/readyz");
         self.health.send_replace(match self.exchange(request, CHECK_TIMEOUT).await {
             Ok(answer) if answer.status().is_success() => Health::Up,
-            Err(Miss::TimedOut(_)) if self.served_at.lock().elapsed() >= CHECK_TIMEOUT => Health::Silent,
+            Err(Miss::TimedOut(_)) if self.served_at.lock().elapsed() >= CHECK_TIMEOUT => {
+                Health::Silent
+            }
             _ => Health::NotReady,
         });
     }
 
-    async fn exchange(&self, request: Request<Bytes>, timeout: Duration) -> Result<Response<Bytes>, Miss> {
+    async fn exchange(
+        &self,
+        request: Request<Bytes>,
+        timeout: Duration,
+    ) -> Result<Response<Bytes>, Miss> {
         let exchange = async {
             let response = match &self.way {
                 Way::InProcess(router) => {
-                    let router = router.get().ok_or_else(|| Miss::Broken(anyhow::anyhow!("still starting")))?;
+                    let router = router
+                        .get()
+                        .ok_or_else(|| Miss::Broken(anyhow::anyhow!("still starting")))?;
                     router.clone().oneshot(request.map(Body::from)).await.into_response()
                 }
                 Way::Http(url, client) => over_http(client, url.clone(), request).await?,
@@ -141,12 +157,18 @@ impl Instance {
     }
 }
 
-async fn over_http(client: &reqwest::Client, mut url: Url, request: Request<Bytes>) -> Result<Response<Body>, Miss> {
+async fn over_http(
+    client: &reqwest::Client,
+    mut url: Url,
+    request: Request<Bytes>,
+) -> Result<Response<Body>, Miss> {
     let (head, body) = request.into_parts();
     url.set_path(head.uri.path());
     url.set_query(head.uri.query());
     // URL parsing resolves `..` and `\`, which could turn a public path into an internal one.
-    if url.path().split('/').count() != head.uri.path().split('/').count() || url.path().ends_with('/') {
+    if url.path().split('/').count() != head.uri.path().split('/').count()
+        || url.path().ends_with('/')
+    {
         return Ok(Problem::not_found("route").into_response());
     }
     let sent = client.request(head.method, url).headers(head.headers).body(body).send().await;

@@ -18,7 +18,11 @@ pub struct Instances {
 
 impl Instances {
     pub fn new(all: Vec<Instance>) -> Self {
-        Self { all: all.into_iter().map(Arc::new).collect(), turn: AtomicUsize::new(0), checking: Once::new() }
+        Self {
+            all: all.into_iter().map(Arc::new).collect(),
+            turn: AtomicUsize::new(0),
+            checking: Once::new(),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Instance> {
@@ -31,7 +35,11 @@ impl Instances {
         self.checking.call_once(|| self.start_checks());
         let turn = self.turn.fetch_add(1, Relaxed) % self.all.len();
         let rank = |instance: &Instance| {
-            (!instance.is_up(), just_failed.is_some_and(|it| ptr::eq(it, instance)), instance.load())
+            (
+                !instance.is_up(),
+                just_failed.is_some_and(|it| ptr::eq(it, instance)),
+                instance.load(),
+            )
         };
         let others = self.all[turn + 1..].iter().chain(&self.all[..turn]);
         others.fold(&self.all[turn], |best, next| if rank(next) < rank(best) { next } else { best })
@@ -44,7 +52,11 @@ impl Instances {
     /// Ends when the instance is found frozen while another is up.
     pub async fn replaceable(&self, instance: &Instance) {
         let mut health = instance.health.subscribe();
-        drop(health.wait_for(|health| *health == Health::Silent && self.has_other_up(instance)).await);
+        drop(
+            health
+                .wait_for(|health| *health == Health::Silent && self.has_other_up(instance))
+                .await,
+        );
     }
 
     fn start_checks(&self) {

@@ -109,9 +109,17 @@ impl Link {
             let may_retry = || !terms::caller_retries() && self.0.budget.allows_retry();
             let wait = match &outcome {
                 _ if tries_left == 0 || terms::time_left(timeout).is_zero() => None,
-                Err(Miss::NotSent(_)) if self.0.instances.has_other_up(instance) => Some(Duration::ZERO),
-                Err(_) if policy != Policy::Failfast && may_retry() => at_once.next().or_else(|| later.next()),
-                Ok(answer) if policy == Policy::Retry && may_pass(answer.status()) && may_retry() => later.next(),
+                Err(Miss::NotSent(_)) if self.0.instances.has_other_up(instance) => {
+                    Some(Duration::ZERO)
+                }
+                Err(_) if policy != Policy::Failfast && may_retry() => {
+                    at_once.next().or_else(|| later.next())
+                }
+                Ok(answer)
+                    if policy == Policy::Retry && may_pass(answer.status()) && may_retry() =>
+                {
+                    later.next()
+                }
                 _ => None,
             };
             let Some(wait) = wait else { return Ok(outcome?) };
@@ -142,7 +150,8 @@ impl Link {
         self.0.breaker.admit()?;
         let chosen = self.0.instances.pick(None);
         let mut first = self.try_at(chosen, request, Policy::Failfast, timeout).boxed();
-        let second = || self.try_at(self.0.instances.pick(Some(chosen)), request, Policy::Failfast, timeout);
+        let second =
+            || self.try_at(self.0.instances.pick(Some(chosen)), request, Policy::Failfast, timeout);
         Ok(match tokio::time::timeout(after, &mut first).await {
             Ok(Ok(answer)) => answer,
             Ok(Err(_)) => second().await?,
@@ -174,7 +183,8 @@ impl Link {
             Err(_) => self.0.breaker.note_silence(),
         }
         let ended = if outcome.is_ok() { "answered" } else { "unanswered" };
-        metrics::counter!("vitae_calls_total", "to" => self.0.name, "outcome" => ended).increment(1);
+        metrics::counter!("vitae_calls_total", "to" => self.0.name, "outcome" => ended)
+            .increment(1);
         outcome
     }
 }

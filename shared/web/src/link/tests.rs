@@ -139,7 +139,9 @@ async fn the_first_callers_deadline_reaches_the_end_of_the_chain() {
 async fn the_budget_keeps_retries_from_trebling_a_rush() {
     let calls = Arc::new(AtomicUsize::new(0));
     let count = calls.clone();
-    let fail = any(async move || (StatusCode::SERVICE_UNAVAILABLE, count.fetch_add(1, SeqCst).to_string()));
+    let fail = any(async move || {
+        (StatusCode::SERVICE_UNAVAILABLE, count.fetch_add(1, SeqCst).to_string())
+    });
     let link = serving(Router::new().route("/work", fail));
     join_all((0..1000).map(|_| send(&link, Policy::Retry))).await;
     assert!((1001..=1400).contains(&calls.load(SeqCst)), "{calls:?}");
@@ -191,9 +193,14 @@ async fn a_forked_read_takes_the_first_answer() {
 
 #[tokio::test]
 async fn a_broadcast_reaches_every_instance_and_names_the_one_that_it_missed() {
-    let [first, second, dead] = [Stub::working().await, Stub::working().await, Stub::listen().await.0];
+    let [first, second, dead] =
+        [Stub::working().await, Stub::working().await, Stub::listen().await.0];
     let outcomes = link(&[&first, &dead, &second]).broadcast(work(), LONG).await.unwrap();
-    let missed: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.is_err()).map(|(address, _)| address).collect();
+    let missed: Vec<_> = outcomes
+        .iter()
+        .filter(|(_, outcome)| outcome.is_err())
+        .map(|(address, _)| address)
+        .collect();
     assert_eq!(missed, [dead.url.authority()]);
     assert_eq!((first.calls(), second.calls()), (1, 1));
 }

@@ -43,6 +43,7 @@ pub async fn check(report: &mut Report, mut settings: Settings, is_running: bool
 }
 
 async fn time_at(url: &Url) -> Option<DateTime<chrono::FixedOffset>> {
-    let answer = web::provider_client(url).build().ok()?.head(url.clone()).send().await.ok()?;
+    let client = web::ProviderClient::new("doctor", url).ok()?;
+    let answer = client.send(client.head(url.clone()), web::PROVIDER_TIMEOUT).await.ok()?;
     DateTime::parse_from_rfc2822(answer.headers().get("date")?.to_str().ok()?).ok()
 }
