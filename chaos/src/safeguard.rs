@@ -19,7 +19,7 @@ pub enum Safeguard {
 impl Safeguard {
     pub fn prevents(self) -> Kind {
         match self {
-            Self::TransactionDedup => Kind::GivenAway,
+            Self::TransactionDedup => Kind::RefundedUnasked,
             Self::InboxDedup => Kind::DeliveredTwice,
             Self::Outbox => Kind::NotDelivered,
             Self::TccRecord => Kind::ChargedTwice,

@@ -31,7 +31,7 @@ const READERS: usize = 8;
 pub enum Kind {
     ChargedTwice,
     DeliveredTwice,
-    GivenAway,
+    RefundedUnasked,
     RepeatedId,
     NotDelivered,
     Lost,
@@ -59,7 +59,7 @@ impl Kind {
     fn is_final(self) -> bool {
         matches!(
             self,
-            Self::ChargedTwice | Self::DeliveredTwice | Self::GivenAway | Self::RepeatedId
+            Self::ChargedTwice | Self::DeliveredTwice | Self::RefundedUnasked | Self::RepeatedId
         )
     }
 }
@@ -69,7 +69,7 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Self::ChargedTwice => "charged twice",
             Self::DeliveredTwice => "delivered twice",
-            Self::GivenAway => "goods kept and money returned",
+            Self::RefundedUnasked => "a purchase refunded unasked",
             Self::RepeatedId => "an id given twice",
             Self::NotDelivered => "paid for and not delivered",
             Self::Lost => "acknowledged and lost",

@@ -102,11 +102,11 @@ impl Verdict {
                 "payment {number} is not recorded as the provider booked it"
             );
             let is_returned = stored.payment_no.as_ref() == Some(number) && payment.refunded > 0;
-            let is_unasked = !told.is_refund_accepted && stored.status == "paid";
+            let is_unasked = !told.is_refund_accepted;
             require!(
                 self,
                 !(is_returned && is_unasked),
-                GivenAway,
+                RefundedUnasked,
                 "payment {number} bought it, and was sent back"
             );
         }

@@ -57,7 +57,7 @@ fn what_is_lost_is_found() {
     finds(Lost, |told, _| told.orders[0].status = "closed".into());
     finds(Lost, |told, _| told.orders[0].is_refund_accepted = true);
     finds(NotDelivered, |_, books| books.grants.clear());
-    finds(GivenAway, |_, books| books.taken.get_mut("O").unwrap()[0].refunded = 990);
+    finds(RefundedUnasked, |_, books| books.taken.get_mut("O").unwrap()[0].refunded = 990);
 }
 
 #[test]

@@ -111,7 +111,7 @@ impl Instance {
                 *self.served_at.lock() = Instant::now()
             }
             Err(Miss::NotSent(_) | Miss::Broken(_)) => {
-                drop(self.health.send_replace(Health::NotReady))
+                self.health.send_replace(Health::NotReady);
             }
             _ => {}
         }
