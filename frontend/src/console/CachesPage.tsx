@@ -59,7 +59,10 @@ function Instance({ service, address, keys }: CacheInstance) {
           rows={keys}
           id={(row) => row.cache + row.key}
           columns={[
-            { head: t("console.caches.key"), cell: (row) => `${row.cache}:${row.key.slice(0, SHOWN_OF_KEY)}` },
+            {
+              head: t("console.caches.key"),
+              cell: (row) => `${row.cache}:${row.key.slice(0, SHOWN_OF_KEY)}`,
+            },
             {
               head: t("console.caches.handling"),
               cell: ({ hot, parts }) => (
@@ -69,7 +72,11 @@ function Instance({ service, address, keys }: CacheInstance) {
                 </>
               ),
             },
-            { head: t("console.caches.size"), look: "number", cell: (row) => kilobytes.format(row.bytes / 1024) },
+            {
+              head: t("console.caches.size"),
+              look: "number",
+              cell: (row) => kilobytes.format(row.bytes / 1024),
+            },
             { head: t("console.caches.reads"), look: "number", cell: (row) => row.reads_a_minute },
           ]}
         />

@@ -7,6 +7,7 @@ use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use sqlx::PgPool;
+use tokio::sync::Notify;
 use uuid::Uuid;
 
 use crate::snowflake::{Sequence, clock_ms};
@@ -29,6 +30,7 @@ pub struct Snowflakes {
     db: PgPool,
     owner: Uuid,
     sequence: Arc<Mutex<Sequence>>,
+    ran_out: Arc<Notify>,
 }
 
 impl Snowflakes {
@@ -36,22 +38,24 @@ impl Snowflakes {
     pub async fn lease(db: PgPool) -> Result<Self, SnowflakeError> {
         let owner = Uuid::new_v4();
         let sequence = Arc::new(Mutex::new(take_free_worker(&db, owner).await?));
-        Ok(Self { db, owner, sequence })
+        Ok(Self { db, owner, sequence, ran_out: Arc::default() })
     }
 
     pub fn next(&self) -> Result<i64, SnowflakeError> {
-        self.sequence.lock().next(clock_ms()).ok_or(SnowflakeError::LeaseLost)
+        self.sequence.lock().next(clock_ms()).ok_or_else(|| {
+            self.ran_out.notify_one();
+            SnowflakeError::LeaseLost
+        })
     }
 
     pub async fn keep_leased(self) {
-        let mut pause = LEASE / 3;
         loop {
-            tokio::time::sleep(pause).await;
-            let renewed = self
-                .renew()
-                .await
-                .inspect_err(|error| tracing::warn!(%error, "worker id not renewed"));
-            pause = if renewed.is_ok() { LEASE / 3 } else { Duration::from_secs(1) };
+            // A clock that jumps forward passes the bound long before the next renewal is due.
+            drop(tokio::time::timeout(LEASE / 3, self.ran_out.notified()).await);
+            while let Err(error) = self.renew().await {
+                tracing::warn!(%error, "worker id not renewed");
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
         }
     }
 
@@ -132,5 +136,19 @@ mod tests {
 
         paused.renew().await.unwrap();
         assert_eq!(worker(paused.next().unwrap()), 2);
+    }
+
+    #[tokio::test]
+    async fn a_clock_that_jumps_past_the_bound_renews_the_lease_at_once() {
+        let db = testkit::database().await;
+        crate::migrator().run(&db).await.unwrap();
+        let ids = Snowflakes::lease(db).await.unwrap();
+        ids.sequence.lock().time_bound_ms = clock_ms() - 1;
+        assert!(ids.next().is_err());
+        let issued = testkit::eventually("an id", async || ids.next().ok());
+        tokio::select! {
+            _ = issued => {}
+            _ = tokio::time::timeout(LEASE / 4, ids.clone().keep_leased()) => panic!("it waited for its timer"),
+        }
     }
 }

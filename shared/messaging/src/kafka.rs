@@ -97,14 +97,22 @@ impl Kafka {
         let consumer = consumer.0.as_ref().context("consumer closed")?;
         consumer.subscribe(&[&self.topic])?;
         let mut arrivals = consumer.stream().ready_chunks(BATCH);
+        let mut is_delivering = true;
         loop {
             let (mut records, mut batch) = (Vec::new(), Vec::new());
             for arrival in arrivals.next().await.context("consumer closed")? {
                 match arrival {
-                    Ok(record) => records.push(record),
+                    Ok(record) => {
+                        is_delivering = true;
+                        records.push(record);
+                    }
                     Err(error @ KafkaError::MessageConsumptionFatal(_)) => return Err(error.into()),
-                    // librdkafka reconnects by itself.
-                    Err(error) => tracing::warn!(group, %error, "Kafka is not delivering"),
+                    // librdkafka reconnects by itself, and reports each of its many tries.
+                    Err(error) => {
+                        if std::mem::take(&mut is_delivering) {
+                            tracing::warn!(group, %error, "Kafka is not delivering");
+                        }
+                    }
                 }
             }
             for record in &records {

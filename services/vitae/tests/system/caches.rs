@@ -37,7 +37,7 @@ async fn a_rush_on_the_catalogue_and_on_unknown_links_hardly_reaches_the_databas
         .await
         .text("token");
 
-    count_reads(&stack, "order", "products").await;
+    count_reads(&stack, "order", "product_prices").await;
     operator.post("/admin/caches/purge").json(json!({"reason": "a test"})).await.expect(204);
     for _ in 0..2 {
         assert_eq!(tally(&at_once(500, |_| api.get("/products")).await), [(200, 500)]);

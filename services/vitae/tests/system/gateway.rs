@@ -102,7 +102,8 @@ async fn rate_limits_hold_each_client_apart_and_say_when_to_come_back() {
     };
     let phone = fresh_phone();
     ask(&phone).await.expect(202);
-    ask(&phone).await.problem(429, "rate-limited");
+    ask(&phone).await.problem(429, "repeated-request");
+    ask(&format!(" {phone}")).await.problem(429, "rate-limited");
     let disguised =
         at_once(20, |n| ask(&fresh_phone()).header("x-forwarded-for", format!("192.0.2.{n}")))
             .await;
