@@ -319,6 +319,8 @@ export const en = {
     internal: "Something went wrong on our side (reference {{requestId}}).",
     "repeated-request": "That was just sent. Give it a moment.",
     "not-all-purged": "Some instances did not answer or could not reach Redis, so their caches may remain.",
+    "repeated-request": "That was just sent. Try again in {{seconds}} s.",
+    overloaded: "Vitae is very busy just now. Nothing was done; try again in a moment.",
     "rate-limited": "That was a little quick. Try again in {{seconds}} s.",
     "too-large": "That is too large. A resume can hold up to 512 KB.",
     "not-found": "That is not here. It may belong to another account.",

@@ -322,6 +322,8 @@ export const zh: Translated<typeof en> = {
     internal: "我们这边出了问题（参考编号 {{requestId}}）。",
     "repeated-request": "刚刚已经发送，请稍等。",
     "not-all-purged": "部分实例没有响应或无法连接 Redis，其缓存可能尚未清空。",
+    "repeated-request": "刚刚已经提交过了，请 {{seconds}} 秒后再试。",
+    overloaded: "当前访问量很大，本次操作未执行，请稍后重试。",
     "rate-limited": "操作太频繁，请 {{seconds}} 秒后再试。",
     "too-large": "内容太大，一份简历最多 512 KB。",
     "not-found": "找不到该内容，它可能属于另一个账户。",
