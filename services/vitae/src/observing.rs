@@ -15,10 +15,7 @@ use opentelemetry_sdk::{
     Resource,
     trace::{Sampler, SdkTracerProvider},
 };
-use tracing::Level;
-use tracing_subscriber::{
-    EnvFilter, Layer, filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt,
-};
+use tracing_subscriber::{EnvFilter, Layer, fmt, layer::SubscriberExt, util::SubscriberInitExt};
 use url::Url;
 
 /// Libraries are quiet: at their debug levels some log request bodies and keys.
@@ -76,12 +73,10 @@ pub fn start(serving: Option<(&str, &Settings)>) -> anyhow::Result<Traces> {
         serving.map(|(name, settings)| tracer_provider(name, settings)).transpose()?.flatten();
     let spans = traces.as_ref().map(|provider| {
         let layer = tracing_opentelemetry::layer().with_tracer(provider.tracer("vitae"));
-        layer
-            .with_location(false)
-            .with_threads(false)
-            .with_filter(Targets::new().with_target("vitae", Level::INFO))
+        layer.with_location(false).with_threads(false)
     });
-    tracing_subscriber::registry().with(log.with_filter(filter)).with(spans).init();
+    // One filter for both. With one each, sqlx's `enabled!` makes the thread's next line or span vanish.
+    tracing_subscriber::registry().with(log).with(spans).with(filter).init();
 
     if serving.is_some() {
         let recorder =

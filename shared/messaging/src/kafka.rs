@@ -189,7 +189,7 @@ impl Transport for Kafka {
         };
         let producer = &producer;
         let sends = batch.iter().map(|message| async move {
-            let span = tracing::info_span!(parent: None, "send", otel.name = format!("{} to Kafka", message.kind),
+            let span = tracing::error_span!(parent: None, "send", otel.name = format!("{} to Kafka", message.kind),
                 otel.kind = "producer", messaging.system = "kafka");
             let span = telemetry::placed(span, Parent::Carried(message.trace.as_deref()));
             let payload = serde_json::to_vec(&Message { trace: telemetry::place_of(&span), ..message.clone() })?;
