@@ -262,7 +262,8 @@ async fn unfinished_work_is_a_finding_only_once_it_is_overdue() {
         (
             "event_undelivered",
             "order",
-            "INSERT INTO outbox VALUES (DEFAULT, gen_random_uuid(), '$order', 'OrderClosed', '{}', 'tomorrow'::date + 1, $since)",
+            "INSERT INTO outbox (id, key, kind, payload, claimed_until, created_at)
+             VALUES (gen_random_uuid(), '$order', 'OrderClosed', '{}', 'tomorrow'::date + 1, $since)",
             "DELETE FROM outbox WHERE key = '$order'",
         ),
         (
