@@ -129,7 +129,7 @@ async fn erasure_settles_the_money_as_told_and_leaves_nothing_that_can_be_read()
     stack.api().get(&link).await.expect(404);
     // Rows that are dug up from the disk do not open, even for the running service.
     let unearth = format!(
-        "INSERT INTO resumes SELECT (r).* FROM {remains}; INSERT INTO resume_shares SELECT (s).* FROM {remains}"
+        "INSERT INTO resumes SELECT (r).* FROM {remains}; INSERT INTO resume_shares OVERRIDING SYSTEM VALUE SELECT (s).* FROM {remains}"
     );
     stack.sql("resume", &unearth).await;
     stack.api().get(&link).await.expect(404);

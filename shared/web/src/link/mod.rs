@@ -96,7 +96,7 @@ impl Link {
         if let Policy::Forking(after) = policy
             && self.0.instances.all().count() > 1
         {
-            return Ok(self.fork(&request, after, timeout).await?);
+            return self.fork(&request, after, timeout).await;
         }
         let (mut at_once, mut later) =
             (backoff::immediate().take(1), backoff::jittered(FIRST_WAIT, LONGEST_WAIT));
