@@ -1,7 +1,9 @@
 // A few whole journeys at once. It judges results, not speed, so it suits an unoptimised build.
 import { Counter } from 'k6/metrics';
 
-import { buy, exportPdf, signUp, writeResume } from './journey.js';
+import { signIn, signUp } from './lib/accounts.js';
+import { createResume, edit, exportPdf } from './lib/resumes.js';
+import { buy } from './lib/shop.js';
 
 const JOURNEYS = 12;
 const completed = new Counter('journeys_completed');
@@ -19,9 +21,11 @@ export const options = {
 };
 
 export default function journey() {
-  const token = signUp();
-  const resumeId = writeResume(token, __ITER % 2 === 0 ? 'en' : 'zh');
-  buy(token, 'pro-month');
-  exportPdf(token, resumeId);
+  const account = signUp();
+  account.token = signIn(account);
+  account.resumeId = createResume(account, __ITER % 2 === 0 ? 'en' : 'zh');
+  edit(account);
+  buy(account, 'pro-month');
+  exportPdf(account);
   completed.add(1);
 }
