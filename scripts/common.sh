@@ -25,11 +25,11 @@ build() {
   run_cargo build --locked --workspace --bins --examples
 }
 
-# The path of a file that a build made.
+# built FILE [PROFILE]: the path of a file that a build made.
 built() {
   local metadata
   metadata=$(run_cargo metadata --format-version 1 --no-deps)
-  echo "$(json_field target_directory <<<"$metadata")/debug/$1"
+  echo "$(json_field target_directory <<<"$metadata")/${2:-debug}/$1"
 }
 
 json_field() { node -p 'JSON.parse(fs.readFileSync(0))[process.argv[1]]' "$1"; }

@@ -91,12 +91,14 @@ need_component() {
   rustup component add "$2"
 }
 
+# need_npm_packages [FOLDER]
 need_npm_packages() {
   need_node
-  local installed=$root/frontend/node_modules/.package-lock.json
-  [[ -f $installed && ! $root/frontend/package-lock.json -nt $installed ]] && return
-  say "Installing the web app's npm packages"
-  (cd "$root/frontend" && npm ci --no-audit --no-fund)
+  local folder=$root/${1:-frontend}
+  local installed=$folder/node_modules/.package-lock.json
+  [[ -f $installed && ! $folder/package-lock.json -nt $installed ]] && return
+  say "Installing the npm packages of ${1:-frontend}"
+  (cd "$folder" && npm ci --no-audit --no-fund)
 }
 
 need_postgres() { need postgres postgresql=18 postgresql postgresql@18 15; }
@@ -150,12 +152,12 @@ need_poppler() {
   PATH=$PATH:$(dirname "$(locate pdftotext)")
 }
 
-# need_venv NAME REQUIREMENTS: Python packages, in $tools/NAME/venv.
+# need_venv NAME REQUIREMENTS [MINOR]: Python packages, in $tools/NAME/venv, on at least Python 3.MINOR.
 need_venv() {
   local venv=$tools/$1/venv wanted=$2 python
   cmp -s "$wanted" "$venv/requirements.txt" && [[ -x $venv/bin/python ]] && return
   # Debian's Python cannot make a virtual environment without a second package.
-  python=$(locate python3) && "$python" -c 'import ensurepip' 2>/dev/null ||
+  python=$(locate python3) && "$python" -c "import ensurepip, sys; assert sys.version_info.minor >= ${3:-0}" 2>/dev/null ||
     install_package python3 python=3.13 python3-venv python
   say "Installing $1 into $venv"
   "$(locate python3)" -m venv --clear "$venv"

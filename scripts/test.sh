@@ -6,7 +6,7 @@ step_fmt() {
   need_component fmt rustfmt
   run_cargo fmt --all --check
   need_venv ruff "$root/scripts/ruff-requirements.txt"
-  "$tools/ruff/venv/bin/ruff" check --no-cache "$root/fuzz/api" "$root/services/vitae/tests/clients"
+  "$tools/ruff/venv/bin/ruff" check --no-cache "$root/fuzz/api" "$root/benchmarks/peers" "$root/services/vitae/tests/clients"
 }
 
 step_web() {

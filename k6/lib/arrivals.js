@@ -8,6 +8,8 @@ import { Refused, beginOperation } from './api.js';
 const RISING = [0.25, 0.5, 0.75, 1];
 
 const offered = new Gauge('offered_rate');
+const beganAt = new Gauge('began_at');
+const stepLength = new Gauge('step_seconds');
 const completed = new Counter('operations');
 const time = new Trend('operation_time', true);
 const broken = new Rate('operations_broken');
@@ -43,6 +45,8 @@ export function arrivals({ rate, shares = RISING, seconds = 15, users = 100, may
     const step = Math.min(Math.floor((began - exec.scenario.startTime) / 1000 / stepSeconds), rates.length - 1);
     const tags = { step: String(step) };
     offered.add(rates[step], tags);
+    beganAt.add(exec.scenario.startTime);
+    stepLength.add(stepSeconds);
     try {
       beginOperation();
       operate(seeded);

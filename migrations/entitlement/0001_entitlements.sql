@@ -20,7 +20,7 @@ CREATE TABLE entitlement_ledger (
 );
 CREATE INDEX ON entitlement_ledger (user_id, seq);
 CREATE INDEX ON entitlement_ledger (cause);
-CREATE INDEX ON entitlement_ledger USING brin (at);
+CREATE INDEX ON entitlement_ledger (at);
 
 -- One lot for each cause: `order:<number>`, `signup:<user>` or `gift:<batch>:<row>`.
 -- Granting, revoking and restoring share this row, and may come in any order.
@@ -39,6 +39,7 @@ CREATE TABLE grants (
     granted_at     timestamptz
 );
 CREATE INDEX ON grants (user_id, granted_at);
+CREATE INDEX ON grants (granted_at);
 
 CREATE TABLE export_charges (
     id           bigserial PRIMARY KEY,

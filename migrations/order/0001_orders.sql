@@ -68,6 +68,7 @@ CREATE TABLE orders (
     UNIQUE (bucket, user_id, token_id)
 ) PARTITION BY HASH (bucket);
 CREATE INDEX ON orders (expires_at) WHERE status = 'pending';
+CREATE INDEX ON orders (updated_at) WHERE status = 'refunding';
 CREATE INDEX ON orders (updated_at);
 CREATE INDEX ON orders (created_at);
 DO $$ BEGIN

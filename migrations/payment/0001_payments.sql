@@ -31,7 +31,8 @@ CREATE UNIQUE INDEX payments_one_open_attempt ON payments (order_no, method) WHE
 CREATE INDEX ON payments (order_no);
 CREATE INDEX ON payments (user_id);
 CREATE INDEX ON payments (check_at) WHERE check_at IS NOT NULL;
-CREATE INDEX ON payments USING brin (created_at);
+CREATE INDEX ON payments (checked_at) WHERE checked_at IS NOT NULL;
+CREATE INDEX ON payments (created_at);
 
 -- Money taken. The primary key is the Transaction ID dedup, so rows are never deleted.
 CREATE TABLE settlements (

@@ -10,7 +10,7 @@ CREATE TABLE users (
     user_id    bigint PRIMARY KEY REFERENCES user_id_claims,
     created_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX ON users USING brin (created_at);
+CREATE INDEX ON users (created_at);
 
 -- Each `_sealed` column in this file is AES-256-GCM under the user's own key, unless it says otherwise.
 CREATE TABLE accounts (

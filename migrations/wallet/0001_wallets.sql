@@ -8,6 +8,7 @@ CREATE TABLE wallets (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON wallets (created_at) WHERE NOT swept;
+CREATE INDEX ON wallets (created_at);
 
 -- Double entry: the rows of one movement sum to zero.
 CREATE TABLE wallet_entries (
@@ -22,7 +23,7 @@ CREATE TABLE wallet_entries (
 );
 CREATE INDEX ON wallet_entries (user_id, seq);
 CREATE INDEX ON wallet_entries (order_no);
-CREATE INDEX ON wallet_entries USING brin (created_at);
+CREATE INDEX ON wallet_entries (created_at);
 
 -- Whether a hold is tried, confirmed or cancelled is in tcc_branches, as `hold:<payment_no>`.
 CREATE TABLE wallet_holds (
@@ -34,6 +35,7 @@ CREATE TABLE wallet_holds (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON wallet_holds (order_no);
+CREATE INDEX ON wallet_holds (created_at);
 
 -- Crediting, revoking and restoring share this row, and may come in any order.
 CREATE TABLE top_ups (
@@ -47,5 +49,6 @@ CREATE TABLE top_ups (
     shortfall   bigint NOT NULL DEFAULT 0
 );
 CREATE INDEX ON top_ups (user_id, credited_at);
+CREATE INDEX ON top_ups (credited_at);
 
 CALL recovery_watch('wallets', 'wallet_entries', 'wallet_holds', 'top_ups', 'tcc_branches');

@@ -34,22 +34,26 @@ impl Account {
     /// Whatever touches an account first opens it with its free exports, so they are there from
     /// the moment of sign-up without a call or an event that could lag.
     pub async fn lock(tx: &mut PgConnection, user_id: UserId, rules: Rules) -> sqlx::Result<Self> {
-        let open = sqlx::query!(
-            "INSERT INTO entitlements (user_id) VALUES ($1) ON CONFLICT DO NOTHING",
-            user_id.0
-        );
-        let is_new = open.execute(&mut *tx).await?.rows_affected() == 1;
-        let is_member = sqlx::query_scalar!(
-            "SELECT member_until > now() FROM entitlements WHERE user_id = $1 FOR NO KEY UPDATE",
-            user_id.0
-        );
-        let account =
-            Self { user_id, is_member: is_member.fetch_one(&mut *tx).await?.unwrap_or(false) };
-        if is_new {
-            let free = Grants { days: 0, exports: rules.settings.free_exports.into() };
-            grants::grant(tx, &account, &format!("signup:{user_id}"), free).await?;
+        let mut is_new = false;
+        loop {
+            let found = sqlx::query_scalar!(
+                "SELECT member_until > now() FROM entitlements WHERE user_id = $1 FOR NO KEY UPDATE",
+                user_id.0
+            );
+            if let Some(is_member) = found.fetch_optional(&mut *tx).await? {
+                let account = Self { user_id, is_member: is_member.unwrap_or(false) };
+                if is_new {
+                    let free = Grants { days: 0, exports: rules.settings.free_exports.into() };
+                    grants::grant(tx, &account, &format!("signup:{user_id}"), free).await?;
+                }
+                return Ok(account);
+            }
+            let open = sqlx::query!(
+                "INSERT INTO entitlements (user_id) VALUES ($1) ON CONFLICT DO NOTHING",
+                user_id.0
+            );
+            is_new = open.execute(&mut *tx).await?.rows_affected() == 1;
         }
-        Ok(account)
     }
 
     /// Returns the membership's new end.

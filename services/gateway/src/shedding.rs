@@ -1,8 +1,7 @@
 //! Each service has so many places for requests under way, so a slow one cannot use up the gateway.
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
-use axum::http::StatusCode;
 use contracts::Service;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use web::Problem;
@@ -17,12 +16,6 @@ impl Places {
     }
 
     pub fn take(&self, service: Service) -> Result<SemaphorePermit<'_>, Problem> {
-        self.0[&service].try_acquire().map_err(|_| {
-            metrics::counter!("vitae_shed_requests_total").increment(1);
-            let detail =
-                "Too much is being asked at once. Nothing was done; try again in a moment.";
-            Problem::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", detail)
-                .retry_after(Duration::from_secs(1))
-        })
+        self.0[&service].try_acquire().map_err(|_| Problem::overloaded())
     }
 }

@@ -1,5 +1,6 @@
 //! The catalogue, and each order from its token to its refund.
 
+mod admission;
 mod batch;
 mod catalogue;
 mod closing;
@@ -39,6 +40,7 @@ struct Orders {
     /// Those of the payment providers that are set up.
     provider_methods: Vec<PaymentMethod>,
     catalogue: catalogue::Catalogue,
+    checkouts: admission::Checkouts,
     vault: Vault,
     ids: Snowflakes,
     receipt_numbers: Segments,
@@ -85,6 +87,7 @@ pub async fn start(
     let db = &platform.db;
     let app = Arc::new(Orders {
         catalogue: catalogue::Catalogue::new(&platform.caches),
+        checkouts: admission::Checkouts::default(),
         vault,
         ids: Snowflakes::lease(db.clone()).await?,
         receipt_numbers: Segments::open(db.clone(), RECEIPTS, settings.receipt_segment_size)

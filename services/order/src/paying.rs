@@ -37,6 +37,7 @@ pub async fn pay_order(
     Path(order_no): Path<OrderNo>,
     Json(NewPayment { method }): Json<NewPayment>,
 ) -> Result<(StatusCode, Json<Payment>), Problem> {
+    let _counted = app.checkouts.enter();
     let order = Order::of_buyer(&app.platform.db, buyer, &order_no).await?;
     check_payable(&app, &order, method)?;
     if method == PaymentMethod::Wallet {

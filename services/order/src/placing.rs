@@ -59,6 +59,7 @@ async fn place(
     token: &str,
     wanted: NewOrder,
 ) -> Result<Response, Problem> {
+    let _counted = app.checkouts.enter();
     let token = Token::verify(&app, buyer, token).ok_or_else(invalid_token)?;
     if token.claim(&app).await == Claim::Taken
         && let Some(first) = wait_for_first(&app, buyer, &token).await?

@@ -25,6 +25,10 @@ pub struct Settings {
     #[arg(long, env = "VITAE_LOCK_WAIT", default_value = "3s", value_parser = parse_duration)]
     pub lock_wait: Duration,
 
+    /// With so many orders being placed or paid at one instance, it starts no new checkout.
+    #[arg(long, env = "VITAE_MAX_CHECKOUTS", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
+    pub max_checkouts: u16,
+
     /// Receipt numbers fetched at a time. A restart skips the unused ones.
     #[arg(long, env = "VITAE_RECEIPT_SEGMENT_SIZE", default_value_t = 1000)]
     pub receipt_segment_size: u32,

@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 use web::{Json, Problem};
 
-use crate::App;
+use crate::{App, admission};
 
 const PURPOSE: &str = "order-token";
 
@@ -46,7 +46,8 @@ pub enum Claim {
 pub async fn create_order_token(
     State(app): State<App>,
     Caller(user): Caller,
-) -> (StatusCode, Json<OrderToken>) {
+) -> Result<(StatusCode, Json<OrderToken>), Problem> {
+    admission::admit_checkout(&app)?;
     let lifetime_ms = app.settings.order_token_lifetime.as_millis() as u64;
     let token = Token {
         id: Uuid::new_v4(),
@@ -64,7 +65,7 @@ pub async fn create_order_token(
     let claims = format!("{}.{}", token.id.simple(), token.expires_at_ms);
     let signature =
         hex::encode(app.vault.keys().keyed_hash(PURPOSE, format!("{user}.{claims}").as_bytes()));
-    (StatusCode::CREATED, Json(OrderToken { token: format!("{claims}.{signature}") }))
+    Ok((StatusCode::CREATED, Json(OrderToken { token: format!("{claims}.{signature}") })))
 }
 
 impl Token {

@@ -45,6 +45,20 @@ pub struct Attempt {
     pub created_at: DateTime<Utc>,
 }
 
+/// A checked query for whole [`Attempt`]s, with these words before and after the list of columns.
+macro_rules! query_attempts {
+    ($before:literal, $after:literal $(, $argument:expr)* $(,)?) => {
+        sqlx::query_as!(
+            $crate::attempt::Attempt,
+            $before + r#" payment_no, order_no, user_id, method AS "method: _", status AS "status: _", amount,
+                currency AS "currency: _", refunded, description, return_url, expires_at, provider_ref,
+                CASE WHEN pay_url_until > now() THEN pay_url END AS pay_url, trace, created_at "# + $after
+            $(, $argument)*
+        )
+    };
+}
+pub(crate) use query_attempts;
+
 impl Attempt {
     pub fn provider(&self) -> Provider {
         if self.method == PaymentMethod::Stripe { Provider::Stripe } else { Provider::Wechat }
@@ -59,16 +73,9 @@ pub async fn find(
     db: impl PgExecutor<'_>,
     payment_no: &PaymentNo,
 ) -> sqlx::Result<Option<Attempt>> {
-    sqlx::query_as!(
-        Attempt,
-        r#"SELECT payment_no, order_no, user_id, method AS "method: _", status AS "status: _", amount,
-                  currency AS "currency: _", refunded, description, return_url, expires_at,
-                  provider_ref, CASE WHEN pay_url_until > now() THEN pay_url END AS pay_url, trace, created_at
-           FROM payments WHERE payment_no = $1"#,
-        payment_no.as_str(),
-    )
-    .fetch_optional(db)
-    .await
+    query_attempts!("SELECT", "FROM payments WHERE payment_no = $1", payment_no.as_str())
+        .fetch_optional(db)
+        .await
 }
 
 pub async fn get(db: impl PgExecutor<'_>, payment_no: &PaymentNo) -> sqlx::Result<Attempt> {

@@ -14,7 +14,7 @@ use web::{Json, PROVIDER_TIMEOUT, Problem};
 
 use crate::{
     App,
-    attempt::{self, Attempt, Status},
+    attempt::{self, Attempt, Status, query_attempts},
     check,
     provider::Refusal,
 };
@@ -28,7 +28,10 @@ pub async fn open_payment(
 ) -> Result<Json<Payment>, Problem> {
     validate(&app, &request)?;
     let open = async || {
-        let payment_no = store(&app, &request).await?;
+        if let Some(new) = store(&app, &request).await? {
+            return prepay(&app, &new, request.client_ip).await;
+        }
+        let payment_no = current(&app, &request).await?;
         let opening = timeout(2 * PREPAY_TURN, with_link(&app, &payment_no, request.client_ip));
         opening.await.map_err(Problem::unavailable)?
     };
@@ -82,17 +85,20 @@ fn validate(app: &App, request: &OpenPayment) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Returns the method's paid or open attempt, making one if there is neither.
-async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
-    sqlx::query!(
+/// Makes an attempt, with the turn to prepay it, unless the method has one that is paid or open.
+async fn store(app: &App, request: &OpenPayment) -> Result<Option<Attempt>, Problem> {
+    let stored = query_attempts!(
         "WITH stored AS (
              INSERT INTO payments (payment_no, order_no, user_id, method, status, amount, currency,
-                                   description, return_url, expires_at, check_at, trace)
-             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, now() + make_interval(secs => $10), $11
+                                   description, return_url, expires_at, check_at, trace, prepay_until)
+             SELECT $1, $2, $3, $4, 'pending', $5, $6, $7, $8, $9, now() + make_interval(secs => $10), $11,
+                    now() + make_interval(secs => $12)
              WHERE NOT EXISTS (SELECT FROM payments WHERE order_no = $2 AND method = $4 AND status = 'succeeded')
              ON CONFLICT (order_no, method) WHERE status = 'pending' DO NOTHING
-             RETURNING payment_no, status)
-         INSERT INTO payment_steps (payment_no, status, cause) SELECT payment_no, status, 'opened' FROM stored",
+             RETURNING *),
+         logged AS (INSERT INTO payment_steps (payment_no, status, cause) SELECT payment_no, status, 'opened' FROM stored)
+         SELECT",
+        "FROM stored",
         app.numbers.next().map_err(Problem::unavailable)?.to_string(),
         request.order_no.as_str(),
         request.user_id.0,
@@ -104,10 +110,15 @@ async fn store(app: &App, request: &OpenPayment) -> Result<PaymentNo, Problem> {
         request.expires_at,
         FIRST_CHECK_SECS,
         telemetry::current_place(),
+        PREPAY_TURN.as_secs_f64(),
     )
-    .execute(&app.db)
+    .fetch_optional(&app.db)
     .await?;
     sabotage::crash_point!("attempt-stored");
+    Ok(stored)
+}
+
+async fn current(app: &App, request: &OpenPayment) -> sqlx::Result<PaymentNo> {
     let current = sqlx::query_scalar!(
         "SELECT payment_no FROM payments WHERE order_no = $1 AND method = $2
          ORDER BY status = 'succeeded' DESC, status = 'pending' DESC, created_at DESC LIMIT 1",
@@ -131,40 +142,41 @@ async fn with_link(app: &App, payment_no: &PaymentNo, payer: IpAddr) -> Result<A
             PREPAY_TURN.as_secs_f64(),
         );
         if turn.execute(&app.db).await?.rows_affected() == 1 {
-            prepay(app, &attempt, payer).await?;
-            return Ok(attempt::get(&app.db, payment_no).await?);
+            return prepay(app, &attempt, payer).await;
         }
         sleep(Duration::from_millis(100)).await;
     }
 }
 
-async fn prepay(app: &App, attempt: &Attempt, payer: IpAddr) -> Result<(), Problem> {
+async fn prepay(app: &App, attempt: &Attempt, payer: IpAddr) -> Result<Attempt, Problem> {
     let outcome = app.providers.of(attempt)?.prepay(attempt, payer).await;
     if let Err(CallError::Refused(refusal)) = outcome {
         return abandon(app, attempt, refusal).await;
     }
     sabotage::crash_point!("attempt-opened");
     let link = outcome.as_ref().ok();
-    sqlx::query!(
+    let linked = query_attempts!(
         "UPDATE payments SET prepay_until = '-infinity', pay_url = $2, pay_url_until = $3,
              provider_ref = coalesce($4, provider_ref)
-         WHERE payment_no = $1",
+         WHERE payment_no = $1 RETURNING",
+        "",
         attempt.payment_no.as_str(),
         link.map(|link| &link.url),
         link.map(|link| link.until),
         link.and_then(|link| link.provider_ref.as_ref()),
     )
-    .execute(&app.db)
+    .fetch_one(&app.db)
     .await?;
     // An unknown outcome leaves the attempt open: asking again repeats the same prepay.
-    outcome.map(drop).map_err(Problem::unavailable)
+    outcome.map(|_| linked).map_err(Problem::unavailable)
 }
 
 /// The provider will not open this number, perhaps because it is paid. Only a query can tell.
-async fn abandon(app: &App, attempt: &Attempt, refusal: Refusal) -> Result<(), Problem> {
+async fn abandon(app: &App, attempt: &Attempt, refusal: Refusal) -> Result<Attempt, Problem> {
     check::close_now(app, &attempt.payment_no, "prepay refused").await?;
-    if attempt::get(&app.db, &attempt.payment_no).await?.status == Status::Succeeded {
-        return Ok(());
+    let attempt = attempt::get(&app.db, &attempt.payment_no).await?;
+    if attempt.status == Status::Succeeded {
+        return Ok(attempt);
     }
     if refusal.passing {
         return Err(Problem::unavailable(refusal));

@@ -36,9 +36,9 @@ impl Payment {
     }
 }
 
-/// Books a payment, unless WeChat Pay already has one with its number.
-pub async fn open(db: &PgPool, payment: &Payment) -> sqlx::Result<()> {
-    sqlx::query!(
+/// Books a payment. False if WeChat Pay already has one with its number.
+pub async fn open(db: &PgPool, payment: &Payment) -> sqlx::Result<bool> {
+    let booked = sqlx::query!(
         "INSERT INTO sandbox_payments
              (id, channel, payment_no, order_no, amount, currency, description, request, created_at, expires_at)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
@@ -55,7 +55,7 @@ pub async fn open(db: &PgPool, payment: &Payment) -> sqlx::Result<()> {
     )
     .execute(db)
     .await?;
-    Ok(())
+    Ok(booked.rows_affected() == 1)
 }
 
 /// Finds a payment by the provider's id, the merchant's number or its Transaction ID.

@@ -3,21 +3,21 @@
 use std::time::Duration;
 
 use contracts::{Event, Subscriber, UserId};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::future::join_all;
 use resilience::CallError;
 use sqlx::{PgConnection, types::Json};
 
 use crate::{
     App,
     account::Account,
-    phone_reads::Purpose,
+    phone_reads::{self, Logged, Purpose},
     sms::{Message, Sms},
 };
 
 /// The longest that Twilio keeps a message queued.
 const WORTH_SENDING_FOR: Duration = Duration::from_secs(36_000);
-const BATCH: i64 = 64;
-const SENDS_AT_ONCE: usize = 8;
+/// Sent at once, and recorded in one commit.
+const BATCH: i64 = 16;
 
 pub struct AnnounceReceipts(pub App);
 
@@ -62,26 +62,49 @@ pub async fn send_queued(app: App) -> anyhow::Result<()> {
         if due.is_empty() {
             return Ok(());
         }
-        stream::iter(due)
-            .map(Ok)
-            .try_for_each_concurrent(SENDS_AT_ONCE, |queued| send(&app, sms, queued))
-            .await?;
+        send_batch(&app, sms, due).await?;
     }
 }
 
-async fn send(app: &App, sms: &Sms, queued: Queued) -> anyhow::Result<()> {
-    let Some(account) = Account::find(&app.vault, queued.user_id).await? else { return Ok(()) };
-    let phone = account.phone(&app.db, Purpose::Sms).await?;
-    let sent = sms.send(&phone, &queued.message, WORTH_SENDING_FOR).await;
-    let state = match sent
-        .inspect_err(|error| tracing::warn!(cause = queued.cause, "SMS not sent: {error}"))
-    {
-        Ok(()) => "sent",
-        Err(CallError::Refused(refusal)) if refusal.blames_message => "refused",
-        Err(_) => return Ok(()),
-    };
-    sqlx::query!("UPDATE sms_queue SET state = $2 WHERE cause = $1", queued.cause, state)
-        .execute(&app.db)
-        .await?;
+async fn send_batch(app: &App, sms: &Sms, due: Vec<Queued>) -> sqlx::Result<()> {
+    let (mut db, mut addressed) = (app.db.acquire().await?, Vec::new());
+    for queued in due {
+        let account = Account::read(&app.vault, &mut db, queued.user_id).await?;
+        addressed.extend(account.map(|account| (account, queued)));
+    }
+    drop(db);
+    let users: Vec<_> = addressed.iter().map(|(account, _)| account.id).collect();
+    let logged = phone_reads::log(&app.db, &users, Purpose::Sms, None).await?;
+    let sends = addressed.iter().map(async |(account, queued)| {
+        let outcome = send(sms, account, &logged, queued).await;
+        let state = outcome
+            .inspect_err(|error| tracing::warn!(cause = queued.cause, "SMS not sent: {error}"));
+        Some((queued.cause.as_str(), state.ok()?))
+    });
+    let (causes, states): (Vec<_>, Vec<_>) = join_all(sends).await.into_iter().flatten().unzip();
+    sqlx::query!(
+        "UPDATE sms_queue SET state = ($2::text[])[array_position($1, cause)] WHERE cause = ANY ($1::text[])",
+        &causes as &[&str],
+        &states as &[&str],
+    )
+    .execute(&app.db)
+    .await?;
     Ok(())
+}
+
+/// The state in which the message ends, or else why it must be tried again.
+async fn send(
+    sms: &Sms,
+    account: &Account,
+    logged: &Logged,
+    queued: &Queued,
+) -> anyhow::Result<&'static str> {
+    match sms.send(&account.open_phone(logged)?, &queued.message, WORTH_SENDING_FOR).await {
+        Ok(()) => Ok("sent"),
+        Err(CallError::Refused(refusal)) if refusal.blames_message => {
+            tracing::warn!(cause = queued.cause, "SMS refused: {refusal}");
+            Ok("refused")
+        }
+        Err(error) => Err(anyhow::anyhow!("{error}")),
+    }
 }

@@ -133,7 +133,9 @@ pub(crate) struct Subscription<S> {
 
 impl<S: Subscriber> Handler for Subscription<S> {
     async fn handle(&self, tx: &mut PgConnection, message: Message) -> anyhow::Result<()> {
-        transactions::recovery::name_request(tx, message.id).await?;
+        if self.service.has_recovery_log() {
+            transactions::recovery::name_request(tx, message.id).await?;
+        }
         let event = serde_json::from_value(message.payload)?;
         let (name, parent) = (
             format!("{} at {}", message.kind, self.service),

@@ -39,11 +39,9 @@ impl Platform {
 
     /// Starts handling the events that [`Service::subscriptions`] lists.
     pub fn subscribe(&self, subscriber: impl Subscriber) {
-        self.jobs.spawn(self.inbox.clone().run(Subscription {
-            service: self.service,
-            subscriber,
-            outbox: self.outbox.clone(),
-        }));
+        let (service, outbox) = (self.service, self.outbox.clone());
+        let subscription = Subscription { service, subscriber, outbox };
+        self.jobs.spawn(self.inbox.clone().run(subscription, service.event_linger()));
     }
 
     /// Runs `step` now and then `period` after each run, on one instance at a time. With Redis

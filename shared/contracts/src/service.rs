@@ -1,4 +1,4 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, time::Duration};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Service {
@@ -59,6 +59,15 @@ impl Service {
 
     pub fn has_idempotency_keys(self) -> bool {
         matches!(self, Self::Order | Self::Resume | Self::Audit)
+    }
+
+    /// How long its inbox lets events gather under load: briefly where a buyer waits for the grant.
+    pub fn event_linger(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Order | Self::Entitlement) {
+            10
+        } else {
+            100
+        })
     }
 
     /// The kinds of event that reach its inbox.

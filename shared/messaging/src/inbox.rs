@@ -1,18 +1,27 @@
 //! The receiving side: dedup, order within a key, the retry ladder and dead letters.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
-use sqlx::{Acquire, PgConnection, PgPool};
+use sqlx::{PgConnection, PgPool};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use crate::{Message, is_outage, wake};
+use crate::{
+    Message, is_outage,
+    wake::{self, BATCH},
+};
 
 /// The waits, in multiples of the first: from 10 s they run to 2 hours, 4 h 46 min in all.
 const LADDER: [u32; 16] = [1, 3, 6, 12, 18, 24, 30, 36, 42, 48, 54, 60, 120, 180, 360, 720];
 
 pub trait Handler: Send + Sync {
-    /// Applies the message within `tx`, and makes no network call.
+    /// Applies the message within `tx`, which messages of other keys share. It makes no network call.
     fn handle(
         &self,
         tx: &mut PgConnection,
@@ -34,12 +43,13 @@ pub struct Inbox {
     kinds: &'static [&'static str],
     first_retry: Duration,
     woken: Arc<Notify>,
+    lag_ms: Arc<AtomicU64>,
 }
 
 impl Inbox {
     /// An inbox that takes messages of these `kinds` and lets the rest pass.
     pub fn new(db: PgPool, kinds: &'static [&'static str], first_retry: Duration) -> Self {
-        Self { db, kinds, first_retry, woken: Arc::default() }
+        Self { db, kinds, first_retry, woken: Arc::default(), lag_ms: Arc::default() }
     }
 
     pub async fn accept(&self, batch: &[Message]) -> sqlx::Result<()> {
@@ -67,59 +77,69 @@ impl Inbox {
         Ok(())
     }
 
-    pub async fn run(self, handler: impl Handler) {
+    /// While it is busy, a message may wait `linger` for others to share its transaction.
+    pub async fn run(self, handler: impl Handler, linger: Duration) {
         loop {
-            wake::rest("inbox", self.handle_next(&handler).await, &self.woken).await;
+            wake::rest("inbox", self.handle_batch(&handler).await, linger, &self.woken).await;
         }
     }
 
-    /// Handles one due message; false if there was none. An outage is an error and costs the
-    /// message no step of the ladder.
-    pub async fn handle_next(&self, handler: &impl Handler) -> anyhow::Result<bool> {
+    /// Handles the first due message of each key, in one transaction, and tells how many it took. If one
+    /// fails, the others are taken again. An outage is an error and costs no step of the ladder.
+    pub async fn handle_batch(&self, handler: &impl Handler) -> anyhow::Result<usize> {
         let mut tx = self.db.begin().await?;
-        let Some(row) = sqlx::query!(
-            "SELECT id, key, kind, payload, trace, failures FROM inbox head
-             WHERE state = 'pending' AND due_at <= now()
-               AND NOT EXISTS (SELECT FROM inbox WHERE key = head.key AND seq < head.seq AND state <> 'done')
-             ORDER BY seq LIMIT 1 FOR UPDATE SKIP LOCKED"
+        // Two batches could lock the same rows in opposite orders, so beside one that is under way, another
+        // instance takes one message at a time.
+        let mut taken = sqlx::query!(
+            r#"UPDATE inbox SET state = 'done'
+               WHERE seq = ANY (ARRAY(
+                   SELECT seq FROM inbox head
+                   WHERE state = 'pending' AND due_at <= now()
+                     AND seq = (SELECT min(seq) FROM inbox WHERE key = head.key AND state <> 'done')
+                   ORDER BY seq LIMIT CASE WHEN pg_try_advisory_xact_lock('inbox'::regclass::oid::bigint) THEN $1 ELSE 1 END
+                   FOR UPDATE SKIP LOCKED))
+               RETURNING seq, id, key, kind, payload, trace, failures,
+                         (1000 * extract(epoch FROM now() - due_at))::bigint AS "waited_ms!""#,
+            i32::from(BATCH),
         )
-        .fetch_optional(&mut *tx)
-        .await?
-        else {
-            return Ok(false);
-        };
-        let message = Message {
-            id: row.id,
-            key: row.key,
-            kind: row.kind,
-            payload: row.payload,
-            trace: row.trace,
-        };
-        let mut savepoint = tx.begin().await?;
-        match handler.handle(&mut savepoint, message).await {
-            Ok(()) => {
-                savepoint.commit().await?;
-                sqlx::query!("UPDATE inbox SET state = 'done' WHERE id = $1", row.id)
-                    .execute(&mut *tx)
-                    .await?;
-            }
-            Err(error) if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_outage) => {
+        .fetch_all(&mut *tx)
+        .await?;
+        taken.sort_by_key(|row| row.seq);
+        let count = taken.len();
+        let last_of_full = taken.last().filter(|_| count == usize::from(BATCH));
+        self.lag_ms.store(last_of_full.map_or(0, |row| row.waited_ms.unsigned_abs()), Relaxed);
+
+        for row in taken {
+            let (id, key, kind, payload, trace) =
+                (row.id, row.key, row.kind, row.payload, row.trace);
+            let Err(error) =
+                handler.handle(&mut tx, Message { id, key, kind, payload, trace }).await
+            else {
+                continue;
+            };
+            if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_outage) {
                 return Err(error);
             }
-            Err(error) => {
-                savepoint.rollback().await?;
-                self.climb_ladder(&mut tx, row.id, row.failures, &error).await?;
-            }
+            tx.rollback().await?;
+            self.climb_ladder(id, row.failures, &error).await?;
+            return Ok(count);
         }
         tx.commit().await?;
-        sabotage::crash_point!("event-handled");
-        handler.committed();
-        Ok(true)
+        if count > 0 {
+            sabotage::crash_point!("event-handled");
+            handler.committed();
+        }
+        Ok(count)
     }
 
+    /// How long messages now wait because more come than one round can take. Zero while it keeps up.
+    pub fn lag(&self) -> Duration {
+        Duration::from_millis(self.lag_ms.load(Relaxed))
+    }
+
+    /// Does nothing if another instance has tried the message meanwhile.
     async fn climb_ladder(
         &self,
-        tx: &mut PgConnection,
         id: Uuid,
         failures: i32,
         error: &anyhow::Error,
@@ -130,13 +150,14 @@ impl Inbox {
         sqlx::query!(
             "UPDATE inbox SET failures = failures + 1, last_error = $2, state = $3,
                               due_at = now() + make_interval(secs => $4)
-             WHERE id = $1",
+             WHERE id = $1 AND state = 'pending' AND failures = $5",
             id,
             format!("{error:#}"),
             if wait.is_some() { "pending" } else { "dead" },
             wait.unwrap_or_default().as_secs_f64(),
+            failures,
         )
-        .execute(tx)
+        .execute(&self.db)
         .await?;
         Ok(())
     }

@@ -147,6 +147,8 @@ impl Kafka {
     fn new_producer(&self) -> KafkaResult<FutureProducer> {
         (self.config.clone())
             .set("enable.idempotence", "true")
+            // The relay has gathered the batch already.
+            .set("linger.ms", "1")
             .set("partitioner", "murmur2_random")
             .set("message.timeout.ms", TIMEOUT.as_millis().to_string())
             .create()

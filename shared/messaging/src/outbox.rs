@@ -5,9 +5,12 @@ use std::{sync::Arc, time::Duration};
 use sqlx::{PgConnection, PgPool};
 use tokio::sync::Notify;
 
-use crate::{Message, Transport, wake};
+use crate::{
+    Message, Transport,
+    wake::{self, BATCH},
+};
 
-const BATCH: i64 = 200;
+const LINGER: Duration = Duration::from_millis(10);
 /// How long a relay that died keeps its rows. Outliving it only causes a repeat.
 const CLAIM: Duration = Duration::from_secs(5);
 
@@ -43,12 +46,12 @@ impl Outbox {
 
     pub async fn relay(self, transport: impl Transport) {
         loop {
-            wake::rest("outbox", self.relay_batch(&transport).await, &self.woken).await;
+            wake::rest("outbox", self.relay_batch(&transport).await, LINGER, &self.woken).await;
         }
     }
 
-    /// Delivers the oldest event of each key; false if there was none.
-    pub async fn relay_batch(&self, transport: &impl Transport) -> anyhow::Result<bool> {
+    /// Delivers the oldest event of each key, and tells how many there were.
+    pub async fn relay_batch(&self, transport: &impl Transport) -> anyhow::Result<usize> {
         // Rows are claimed, not read past a cursor: a lower `seq` can commit later. Only a key's
         // first row can be claimed, so competing relays cannot reorder a key.
         let claimed = sqlx::query!(
@@ -56,16 +59,16 @@ impl Outbox {
              WHERE seq = ANY (ARRAY(
                  SELECT seq FROM outbox head
                  WHERE claimed_until < now()
-                   AND NOT EXISTS (SELECT FROM outbox WHERE key = head.key AND seq < head.seq)
+                   AND seq = (SELECT min(seq) FROM outbox WHERE key = head.key)
                  ORDER BY seq LIMIT $2 FOR UPDATE SKIP LOCKED))
              RETURNING seq, id, key, kind, payload, trace",
             CLAIM.as_secs_f64(),
-            BATCH,
+            i64::from(BATCH),
         )
         .fetch_all(&self.db)
         .await?;
         if claimed.is_empty() {
-            return Ok(false);
+            return Ok(0);
         }
         let (rows, batch): (Vec<_>, Vec<_>) = claimed
             .into_iter()
@@ -92,7 +95,7 @@ impl Outbox {
         transport.deliver(&batch).await?;
         sabotage::crash_point!("events-sent");
         forget().await?;
-        Ok(true)
+        Ok(batch.len())
     }
 
     /// How long the oldest unsent event has waited.

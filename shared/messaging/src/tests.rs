@@ -62,7 +62,7 @@ fn message(key: &str, text: &str) -> Message {
 }
 
 async fn drain(db: &PgPool, inbox: &Inbox, recorder: &Recorder) -> Vec<String> {
-    while inbox.handle_next(recorder).await.unwrap() {}
+    while inbox.handle_batch(recorder).await.unwrap() > 0 {}
     sqlx::query_scalar("SELECT text FROM handled ORDER BY seq").fetch_all(db).await.unwrap()
 }
 
@@ -74,13 +74,14 @@ async fn a_lost_reply_neither_repeats_an_event_nor_lets_the_next_overtake_it() {
         outbox::push(&mut db.acquire().await.unwrap(), &message("a", text)).await.unwrap();
     }
     outbox.relay_batch(&LosesReply(inbox.clone())).await.unwrap_err();
-    assert!(
-        !outbox.relay_batch(&direct).await.unwrap(),
+    assert_eq!(
+        outbox.relay_batch(&direct).await.unwrap(),
+        0,
         "a competing relay must wait for the claimed head"
     );
 
     sqlx::query("UPDATE outbox SET claimed_until = '-infinity'").execute(&db).await.unwrap();
-    while outbox.relay_batch(&direct).await.unwrap() {}
+    while outbox.relay_batch(&direct).await.unwrap() > 0 {}
     assert_eq!(drain(&db, &inbox, &recorder).await, ["first", "second"]);
 }
 
@@ -126,11 +127,60 @@ async fn an_outage_never_makes_a_dead_letter() {
     inbox.accept(&[message("a", "patient")]).await.unwrap();
     recorder.in_outage.store(true, Relaxed);
     for _ in 0..40 {
-        assert!(!inbox.handle_next(&recorder).await.unwrap_or(false));
+        assert_eq!(inbox.handle_batch(&recorder).await.unwrap_or(0), 0);
     }
     recorder.in_outage.store(false, Relaxed);
     let handled = testkit::eventually("the event is handled", async || {
         Some(drain(&db, &inbox, &recorder).await).filter(|handled| !handled.is_empty())
     });
     assert_eq!(handled.await, ["patient"]);
+}
+
+#[tokio::test]
+async fn events_share_a_commit_and_poison_among_them_doubles_none() {
+    let (db, inbox, recorder) = setup().await;
+    recorder.rejects_poison.store(true, Relaxed);
+    let batch = [message("a", "before"), message("b", "poison"), message("c", "after")];
+    inbox.accept(&batch).await.unwrap();
+    assert_eq!(drain(&db, &inbox, &recorder).await, ["before", "after"]);
+    let commits = sqlx::query_scalar("SELECT count(DISTINCT xmin::text) FROM handled");
+    assert_eq!(commits.fetch_one(&db).await.ok(), Some(1_i64));
+}
+
+#[tokio::test]
+async fn beside_a_batch_that_is_stuck_another_instance_takes_one_event_at_a_time() {
+    let (db, inbox, recorder) = setup().await;
+    inbox.accept(&[message("a", "stuck")]).await.unwrap();
+    let mut obstacle = db.begin().await.unwrap();
+    sqlx::raw_sql("CREATE UNIQUE INDEX ON handled (text)").execute(&db).await.unwrap();
+    sqlx::raw_sql("INSERT INTO handled (text) VALUES ('stuck')")
+        .execute(&mut *obstacle)
+        .await
+        .unwrap();
+    let beside = async {
+        let waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        let is_stuck = async || sqlx::query(waiting).fetch_optional(&db).await.unwrap();
+        testkit::eventually("the batch to be stuck", is_stuck).await;
+        inbox.accept(&[message("b", "one"), message("c", "two")]).await.unwrap();
+        let taken = inbox.handle_batch(&recorder).await.unwrap();
+        obstacle.rollback().await.unwrap();
+        taken
+    };
+    let (stuck, beside) = tokio::join!(inbox.handle_batch(&recorder), beside);
+    assert_eq!((stuck.unwrap(), beside), (1, 1));
+}
+
+#[tokio::test]
+async fn an_inbox_lags_only_while_more_is_due_than_a_round_takes() {
+    let (db, inbox, recorder) = setup().await;
+    let rush: Vec<_> = (0..150).map(|key| message(&key.to_string(), "late")).collect();
+    inbox.accept(&rush).await.unwrap();
+    sqlx::query("UPDATE inbox SET due_at = now() - interval '1 minute'")
+        .execute(&db)
+        .await
+        .unwrap();
+    inbox.handle_batch(&recorder).await.unwrap();
+    assert!(inbox.lag() >= Duration::from_secs(60));
+    inbox.handle_batch(&recorder).await.unwrap();
+    assert_eq!(inbox.lag(), Duration::ZERO);
 }

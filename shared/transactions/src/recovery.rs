@@ -37,9 +37,9 @@ pub async fn begin(db: &PgPool, request_id: Uuid) -> sqlx::Result<Transaction<'s
         .await
 }
 
-/// Names the request of a transaction that something else opened.
+/// Files the further changes of an open transaction under this request. Several can share one.
 pub async fn name_request(tx: &mut PgConnection, request_id: Uuid) -> sqlx::Result<()> {
-    sqlx::query!("SELECT set_config('recovery.request_id', $1, true)", request_id.to_string())
+    sqlx::query!("SELECT set_config('recovery.request_id', $1, true) AS request, set_config('recovery.started', '', true)", request_id.to_string())
         .fetch_one(tx)
         .await?;
     Ok(())

@@ -72,6 +72,14 @@ impl Problem {
         Self::new(StatusCode::TOO_MANY_REQUESTS, "rate-limited", detail).retry_after(wait)
     }
 
+    /// For a request that is turned away before any of it is done.
+    pub fn overloaded() -> Self {
+        metrics::counter!("vitae_shed_requests_total").increment(1);
+        let detail = "Too much is being asked at once. Nothing was done; try again in a moment.";
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", detail)
+            .retry_after(Duration::from_secs(1))
+    }
+
     /// Logs the cause, which the caller does not get to see.
     pub fn unavailable(cause: impl fmt::Display) -> Self {
         tracing::warn!("unavailable: {cause:#}");

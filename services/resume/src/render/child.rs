@@ -31,7 +31,7 @@ pub fn run_renderer() -> anyhow::Result<()> {
         let task: Task = serde_json::from_str(&line)?;
         writeln!(stdout, "{}", task.answer()?)?;
         // What the last few layouts shared stays cached, so a keystroke redoes little.
-        typst::comemo::evict(4);
+        comemo::evict(4);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! One layout, from which both the PDF and the preview are drawn.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use typst::diag::SourceDiagnostic;
 use typst::ecow::EcoVec;
@@ -64,16 +65,23 @@ fn failed(errors: EcoVec<SourceDiagnostic>) -> RenderError {
 }
 
 fn draw(page: &typst_layout::Page, known: &[String], finder: &mut Finder) -> Page {
-    let svg = typst_svg::svg(page, &SvgOptions::default());
-    let hash = format!("{:032x}", typst::utils::hash128(&svg));
+    let (svg, hash) = drawing(page);
     let (width, height) = (page.frame.width().to_pt(), page.frame.height().to_pt());
     Page {
-        svg: (!known.contains(&hash)).then_some(svg),
+        svg: (!known.contains(&hash)).then(|| svg.to_string()),
         fields: finder.on_page(&page.frame),
         hash,
         width,
         height,
     }
+}
+
+/// Remembered, as an edit leaves most pages as they were.
+#[comemo::memoize]
+fn drawing(page: &typst_layout::Page) -> (Arc<str>, String) {
+    let svg = typst_svg::svg(page, &SvgOptions::default());
+    let hash = format!("{:032x}", typst::utils::hash128(&svg));
+    (svg.into(), hash)
 }
 
 fn missing_characters(document: &PagedDocument) -> Option<Warning> {

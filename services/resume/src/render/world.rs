@@ -32,7 +32,7 @@ impl Sandbox {
     pub fn new(job: &Job, sheet: &str) -> Result<Self, RenderError> {
         let attachment = if job.source.is_some() { ATTACH_SOURCE } else { "" };
         Ok(Self {
-            template: Source::new(file_id("template.typ")?, job.template.clone() + attachment),
+            template: parsed(file_id("template.typ")?, job.template.clone() + attachment),
             files: [
                 (file_id("resume.json")?, Bytes::from_string(sheet.to_owned())),
                 (file_id("photo.jpg")?, Bytes::new(job.photo.clone())),
@@ -43,6 +43,11 @@ impl Sandbox {
             ],
         })
     }
+}
+
+#[comemo::memoize]
+fn parsed(id: FileId, text: String) -> Source {
+    Source::new(id, text)
 }
 
 fn file_id(name: &str) -> Result<FileId, RenderError> {

@@ -80,7 +80,9 @@ async fn prepay(
 ) -> Result<(Fault, Payment), Refusal> {
     let asked = validate(sandbox, channel, body)?;
     let fault = fault(sandbox, Call::Prepay, &asked).await?;
-    books::open(&sandbox.db, &asked).await?;
+    if books::open(&sandbox.db, &asked).await? && asked.is_payable() {
+        return Ok((fault, asked));
+    }
     let booked = find(sandbox, &asked.payment_no).await?;
     if booked.paid_at.is_some() {
         return Err(Refusal::bad_request("ORDERPAID", "The order is already paid."));

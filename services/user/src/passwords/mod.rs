@@ -87,7 +87,7 @@ pub async fn reset(
 
 fn hashing_failed(error: PasswordError) -> Problem {
     match error {
-        PasswordError::Overloaded => Problem::unavailable(error),
+        PasswordError::Overloaded => Problem::overloaded(),
         PasswordError::Argon2(_) => Problem::internal(error),
     }
 }

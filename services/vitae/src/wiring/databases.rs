@@ -17,6 +17,8 @@ use crate::settings::Settings;
 const PATIENCE: Duration = Duration::from_secs(10);
 const SESSION_LIMITS: [(&str, &str); 2] =
     [("lock_timeout", "10s"), ("idle_in_transaction_session_timeout", "30s")];
+/// A connection that has just answered is not pinged before its next use.
+const TRUSTED_FOR: Duration = Duration::from_millis(250);
 /// Any number that other programs on the server are unlikely to lock.
 const MIGRATION_LOCK: i64 = 0x7669_7461_6500;
 
@@ -27,6 +29,15 @@ pub async fn connect(url: &Url, connections: u32) -> anyhow::Result<PgPool> {
     Ok(PgPoolOptions::new()
         .max_connections(connections)
         .acquire_timeout(PATIENCE)
+        .test_before_acquire(false)
+        .before_acquire(|connection, about| {
+            Box::pin(async move {
+                if about.idle_for > TRUSTED_FOR {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        })
         .connect_lazy_with(options))
 }
 

@@ -56,6 +56,25 @@ async fn one_request_causes_three_calls_to_a_frozen_service_and_its_queue_is_bou
 }
 
 #[tokio::test]
+async fn a_crowded_checkout_turns_newcomers_away_and_lets_the_others_finish() {
+    let stack = Stack::private().env("VITAE_MAX_CHECKOUTS", "1").start().await;
+    let user = stack.register().await;
+    let (order_no, early_token) = (user.order("exports-10").await, user.order_token().await);
+    let hold = json!({"target": order_no, "call": "prepay", "effect": "hold_reply"});
+    let hold = stack.site().post("/sandbox/faults").json(hold).await.expect(201);
+    let hold = format!("/sandbox/faults/{}", hold.text("id"));
+    let meanwhile = async {
+        let is_held = async || (stack.site().get(&hold).await.json["hits"] == 1).then_some(());
+        testkit::eventually("the provider to hold its reply", is_held).await;
+        user.post("/order-tokens").await.problem(503, "overloaded");
+        user.post("/orders").key(&early_token).json(json!({"sku": "exports-10"})).await.expect(201);
+        stack.site().delete(&hold).await.expect(204);
+    };
+    tokio::join!(user.open_payment(&order_no), meanwhile);
+    user.order_token().await;
+}
+
+#[tokio::test]
 async fn a_double_click_on_send_code_is_turned_away_at_the_gateway() {
     let stack = Stack::private().env("VITAE_RATE_LIMITS", "on").start().await;
     let form = json!({"phone": fresh_phone(), "purpose": "register"});
