@@ -72,7 +72,8 @@ impl Meter {
         let roots = site.run.processes.iter().map(|it| (it.pid, it.name.clone()));
         let roots = roots.chain([(std::process::id(), "load generator".to_owned())]);
         let roots = roots.map(|(pid, name)| (Pid::from_u32(pid), name)).collect();
-        Self { system: System::new(), roots, cpu_ms: HashMap::new() }
+        let system = System::new().expect("Linux and macOS list their processes");
+        Self { system, roots, cpu_ms: HashMap::new() }
     }
 
     fn sample(&mut self) -> Sample {
