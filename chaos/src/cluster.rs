@@ -162,6 +162,7 @@ impl Cluster {
     async fn prepare(&self, without: Option<Safeguard>) -> Result<()> {
         let migrated = self.command(&["migrate"]).await?;
         ensure!(migrated.status.success(), "{}", String::from_utf8_lossy(&migrated.stderr));
+        crate::check::events::start_listing(self).await?;
         for folder in SERVICES.map(|service| self.sabotage_folder(service)) {
             fs::create_dir_all(&folder)?;
             without.iter().try_for_each(|safeguard| {

@@ -7,18 +7,12 @@ use sqlx::{AssertSqlSafe, FromRow, Row, postgres::PgRow};
 
 use crate::cluster::Cluster;
 
-/// Work that is still under way, by service.
-const UNFINISHED: [(&str, &str); 12] = [
-    ("order", "outbox"),
-    ("order", "inbox WHERE state <> 'done'"),
+/// Work that is still under way, by service, apart from events.
+const UNFINISHED: [(&str, &str); 6] = [
     ("order", "refund_sagas WHERE step NOT IN ('refunded', 'undone')"),
     ("order", "wallet_payments WHERE state NOT IN ('confirmed', 'cancelled')"),
-    ("payment", "outbox"),
-    ("payment", "inbox WHERE state <> 'done'"),
     ("payment", "payments WHERE status IN ('pending', 'closing')"),
     ("payment", "payment_refunds WHERE status = 'pending'"),
-    ("wallet", "inbox WHERE state <> 'done'"),
-    ("entitlement", "inbox WHERE state <> 'done'"),
     ("entitlement", "export_reservations"),
     ("sandbox", "sandbox_notifications WHERE due_at IS NOT NULL"),
 ];
@@ -86,7 +80,8 @@ pub struct Books {
 
 impl Books {
     pub async fn read(cluster: &Cluster) -> Result<Self> {
-        let mut books = Self::default();
+        let mut books =
+            Self { unfinished: super::events::unhandled(cluster).await?, ..Self::default() };
         for (service, rows) in UNFINISHED {
             let count = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {rows}")));
             if let count @ 1i64.. = count.fetch_one(&cluster.database(service)?).await? {

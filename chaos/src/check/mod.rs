@@ -2,6 +2,7 @@
 //! works out from what customers were told and what the provider booked what they must hold.
 
 mod books;
+pub mod events;
 mod history;
 mod rules;
 #[cfg(test)]
