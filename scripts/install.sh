@@ -107,12 +107,12 @@ need_redis() {
   if has redis-server || ! has valkey-server; then need redis-server redis-server redis-server redis 7; fi
 }
 
-need_kafka() {
-  local libs=$tools/kafka/libs pom=$root/deploy/kafka/pom.xml
-  need java openjdk default-jre-headless openjdk 17
-  if has kafka-server-start.sh || has kafka-server-start || cmp -s "$pom" "$libs/pom.xml"; then return; fi
+# The jars that deploy/NAME/pom.xml lists.
+need_jars() {
+  local libs=$tools/$1/libs pom=$root/deploy/$1/pom.xml
+  if cmp -s "$pom" "$libs/pom.xml"; then return; fi
   need mvn maven maven maven
-  say "Fetching Apache Kafka from its Maven artifact into $libs"
+  say "Fetching $1 from its Maven artifact into $libs"
   rm -rf "$libs.new"
   PATH=$(dirname "$(locate java)"):$PATH "$(locate mvn)" --batch-mode --no-transfer-progress --file "$pom" \
     "-Dmaven.repo.local=$tools/kafka/maven" \
@@ -121,6 +121,16 @@ need_kafka() {
   cp "$pom" "$libs.new"
   rm -rf "$libs"
   mv "$libs.new" "$libs"
+}
+
+need_kafka() {
+  need java openjdk default-jre-headless openjdk 17
+  has kafka-server-start.sh || has kafka-server-start || need_jars kafka
+}
+
+need_zookeeper() {
+  need java openjdk default-jre-headless openjdk 17
+  need_jars zookeeper
 }
 
 # Version 1, which Debian 12 has, cannot read the file. conda-forge's build reports no number.
@@ -173,6 +183,7 @@ need_test_programs() {
   need_postgres
   need_redis
   need_kafka
+  need_zookeeper
   need_poppler
   need_compose
   need moto_server moto - moto

@@ -55,7 +55,6 @@ pub fn migrators() -> Vec<Migrator> {
         crypto::migrator(),
         idempotency::migrator(),
         ids::migrator(),
-        locks::migrator(),
         messaging::migrator(),
         transactions::migrator(),
         sqlx::migrate!("../../migrations/order"),

@@ -15,14 +15,14 @@ pub struct Turn {
     fence: Fence,
 }
 
-/// `None` with Redis down. The request id is the owner, so a retry of a request enters at once.
+/// `None` with the store of locks down. The request id is the owner, so a retry of a request enters at once.
 pub async fn take_turn(app: &App, sku: &str) -> Result<Option<Turn>, Problem> {
     let (name, owner) = (format!("offer:{sku}"), web::request_id::current());
     match app.platform.locks.acquire(&name, owner, app.settings.lock_wait).await {
         Ok(guard) => {
             Ok(Some(Turn { fence: Fence::issue(&app.platform.db, &guard).await?, _guard: guard }))
         }
-        Err(LockError::Redis(_)) => Ok(None),
+        Err(LockError::Unavailable(_)) => Ok(None),
         Err(LockError::Busy) => {
             let remaining = sqlx::query_scalar!("SELECT remaining FROM offers WHERE sku = $1", sku);
             Err(if remaining.fetch_optional(&app.platform.db).await? == Some(0) {

@@ -44,7 +44,7 @@ impl Platform {
         self.jobs.spawn(self.inbox.clone().run(subscription, service.event_linger()));
     }
 
-    /// Runs `step` now and then `period` after each run, on one instance at a time. With Redis
+    /// Runs `step` now and then `period` after each run, on one instance at a time. With the locks
     /// down every instance runs it, so it must also be safe beside a copy of itself.
     pub fn every<S, Step>(
         &self,
@@ -57,7 +57,7 @@ impl Platform {
         Step: Future<Output = anyhow::Result<()>> + Send + 'static,
     {
         let (locks, lock_name) = (self.locks.clone(), format!("job:{}:{name}", self.service));
-        // One owner for all runs, so that a release which Redis missed does not keep this instance out.
+        // One owner for all runs, so that a release which was lost does not keep this instance out.
         let owner = Uuid::new_v4();
         self.jobs.spawn(async move {
             loop {

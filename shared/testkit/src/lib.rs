@@ -10,6 +10,7 @@ mod redis;
 mod redis_group;
 mod scratch;
 mod wait;
+mod zookeeper;
 
 pub use moto::{Moto, moto};
 pub use postgres::{database, database_url};
@@ -18,3 +19,4 @@ pub use redis::{TestRedis, redis};
 pub use redis_group::RedisGroup;
 pub use scratch::Scratch;
 pub use wait::eventually;
+pub use zookeeper::{ZooKeeper, zookeeper};

@@ -64,6 +64,12 @@ impl RedisGroup {
         format!("redis://default:{}@127.0.0.1:{port}", Self::PASSWORD)
     }
 
+    /// From now on the replica misses what the master is told, as it may at any moment.
+    pub async fn stop_replicating(&self) {
+        self.ask::<()>(self.nodes[1], "CONFIG SET masterauth wrong").await;
+        self.ask::<()>(self.nodes[0], "CLIENT KILL TYPE replica").await;
+    }
+
     /// Kills the master, and waits until the replica has taken over.
     pub async fn fail_over(&mut self) {
         processes::signal(&[self.servers[0].pid()], Signal::SIGKILL);

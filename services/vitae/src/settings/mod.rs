@@ -1,5 +1,6 @@
 //! Every setting. Each service declares its own; those of the machinery around them are here.
 
+mod locking;
 mod servers;
 pub mod sources;
 mod tuning;
@@ -104,8 +105,10 @@ pub struct Settings {
     pub resume: vitae_resume::Settings,
     #[command(flatten, next_help_heading = "Audit")]
     pub audit: vitae_audit::Settings,
-    #[command(flatten, next_help_heading = "Calls, events and locks")]
+    #[command(flatten, next_help_heading = "Calls and events")]
     pub tuning: tuning::Tuning,
+    #[command(flatten, next_help_heading = "Locks")]
+    pub locking: locking::Locking,
     #[command(flatten, next_help_heading = "Logs, metrics and traces")]
     pub observing: crate::observing::Settings,
 }

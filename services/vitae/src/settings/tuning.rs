@@ -26,10 +26,6 @@ pub struct Tuning {
     #[arg(long, env = "VITAE_DATABASE_CONNECTIONS", default_value_t = 10, value_parser = clap::value_parser!(u32).range(2..))]
     pub database_connections: u32,
 
-    /// How long a process that has died keeps a lock. A living one renews it at a third of this.
-    #[arg(long, env = "VITAE_LOCK_LEASE", default_value = "15s", value_parser = parse_duration)]
-    pub lock_lease: Duration,
-
     /// The first of the 16 waits before an event that keeps failing becomes a dead letter.
     #[arg(long, env = "VITAE_EVENT_FIRST_RETRY", default_value = "10s", value_parser = parse_duration)]
     pub event_first_retry: Duration,

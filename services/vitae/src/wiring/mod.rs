@@ -15,7 +15,6 @@ use std::{net::Ipv4Addr, time::Duration};
 
 use anyhow::Context;
 use contracts::{Peers, Platform, Service};
-use locks::Locks;
 use messaging::{inbox::Inbox, outbox::Outbox};
 use server::Server;
 pub use services::apis;
@@ -107,7 +106,7 @@ async fn platform(
         caches,
         outbox: Outbox::new(db.clone()),
         inbox: Inbox::new(db.clone(), service.subscriptions(), settings.tuning.event_first_retry),
-        locks: Locks::new(redis.clone(), settings.tuning.lock_lease),
+        locks: settings.locking.locks(&redis, &db)?,
         public_url: settings.public_url.clone().context("set VITAE_PUBLIC_URL")?,
         sells: !settings.payment.methods().is_empty(),
         rate_limits: settings.rate_limits,

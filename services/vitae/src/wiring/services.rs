@@ -24,7 +24,7 @@ pub struct Shared {
 }
 
 pub fn migrators(service: Service) -> Vec<Migrator> {
-    match service {
+    let mut migrators = match service {
         Service::User => vitae_user::migrators(),
         Service::Wallet => vitae_wallet::migrators(),
         Service::Order => vitae_order::migrators(),
@@ -33,8 +33,11 @@ pub fn migrators(service: Service) -> Vec<Migrator> {
         Service::Resume => vitae_resume::migrators(),
         Service::Sandbox => vitae_sandbox::migrators(),
         Service::Audit => vitae_audit::migrators(),
-        Service::Gateway => Vec::new(),
-    }
+        Service::Gateway => return Vec::new(),
+    };
+    // Every service is given locks, which may be kept in its database.
+    migrators.push(locks::migrator());
+    migrators
 }
 
 pub fn apis(services: &[Service]) -> Vec<(Service, OpenApi)> {

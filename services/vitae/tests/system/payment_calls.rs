@@ -47,7 +47,7 @@ impl Rig {
                 caches: cache::Caches::new(redis.clone()),
                 service,
                 db: db.clone(),
-                locks: locks::Locks::new(redis.clone(), Duration::from_secs(15)),
+                locks: locks::Locks::redis(redis.clone(), Duration::from_secs(15)),
                 redis,
                 peers: peers.clone(),
                 outbox: Outbox::new(db.clone()),
