@@ -1,4 +1,4 @@
-# ./dev load and ./dev bench. Sourced by ./dev.
+# ./dev load, bench and compare. Sourced by ./dev.
 
 load() {
   need_k6
@@ -14,6 +14,13 @@ bench() {
   need_venv rendercv "$root/benchmarks/peers/requirements.txt" 12
   CHROMIUM=${CHROMIUM:-$(locate chromium || locate chromium-browser)} \
     RENDERCV_PYTHON=$tools/rendercv/venv/bin/python run_benchmark bench "$@"
+}
+
+compare() {
+  need_zookeeper
+  # /tmp may be in memory, where a commit costs nothing.
+  mkdir -p "$root/benchmarks/runs"
+  TMPDIR=$root/benchmarks/runs run_benchmark compare "$@"
 }
 
 run_benchmark() {

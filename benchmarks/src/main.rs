@@ -1,7 +1,8 @@
-//! Runs the load tests, and measures each speed target beside its baseline. `./dev` runs it.
+//! The load tests, the speed targets and the comparisons of patterns. `./dev` runs it.
 
 mod chart;
 mod client;
+mod compare;
 mod load;
 mod pace;
 mod program;
@@ -25,6 +26,8 @@ enum Cli {
     Load(load::Arguments),
     /// Measures the speed targets, each beside its baseline.
     Bench(targets::Arguments),
+    /// Measures each pattern beside its alternatives, and draws the charts.
+    Compare(compare::Arguments),
 }
 
 #[tokio::main]
@@ -47,5 +50,6 @@ async fn execute(cli: Cli) -> Result<bool> {
     match cli {
         Cli::Load(arguments) => load::run(arguments).await,
         Cli::Bench(arguments) => targets::run(arguments).await.map(|()| true),
+        Cli::Compare(arguments) => compare::run(arguments).await.map(|()| true),
     }
 }

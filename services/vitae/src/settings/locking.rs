@@ -41,7 +41,10 @@ impl Locking {
                 Locks::zookeeper(&servers.join(","), lease)
             }
             Store::Redlock => {
-                ensure!(servers.len() >= 3, "for redlock, give 3 or more URLs in VITAE_LOCK_SERVERS");
+                ensure!(
+                    servers.len() >= 3,
+                    "for redlock, give 3 or more URLs in VITAE_LOCK_SERVERS"
+                );
                 let connect = |url: &str| anyhow::Ok(Redis::new(Servers::single(url.parse()?))?);
                 let all = servers.into_iter().map(connect).collect::<Result<_, _>>();
                 Locks::redlock(all.context("VITAE_LOCK_SERVERS must be redis:// URLs")?, lease)
