@@ -36,6 +36,11 @@ export const router = createBrowserRouter([
         children: [
           { index: true, Component: LandingPage },
           { path: "pricing", Component: PricingPage },
+          {
+            path: "how-it-works/:experiment?",
+            lazy: { Component: async () => (await import("./tour/TourPage")).TourPage },
+            HydrateFallback: Loading,
+          },
           { path: "erasures/:id", Component: ErasurePage },
           {
             Component: GuestsOnly,

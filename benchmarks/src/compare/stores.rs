@@ -24,7 +24,7 @@ impl Stores {
         let (first, url) = start().await?;
         let allow = sqlx::raw_sql("ALTER SYSTEM SET max_prepared_transactions = 100");
         allow.execute(&PgPool::connect(url.as_str()).await?).await?;
-        first.stop().await?;
+        first.stop().await;
         let (postgres, url) = start().await?;
         let redis = testkit::redis().await;
         Ok(Self { redis: connect(&redis)?, url, _running: (redis, postgres, directory, scratch) })

@@ -5,6 +5,8 @@ import { en as consoleEn } from "../../src/console/i18n/en";
 import { zh as consoleZh } from "../../src/console/i18n/zh";
 import { en } from "../../src/i18n/en";
 import { zh } from "../../src/i18n/zh";
+import { en as tourEn } from "../../src/tour/en";
+import { zh as tourZh } from "../../src/tour/zh";
 import { Visitor } from "./Visitor";
 
 export { expect };
@@ -46,8 +48,8 @@ export const test = base.extend<Fixtures>({
     const t = await createInstance().init({
       lng: locale?.slice(0, 2),
       resources: {
-        en: { translation: { ...en, console: consoleEn } },
-        zh: { translation: { ...zh, console: consoleZh } },
+        en: { translation: { ...en, console: consoleEn, tour: tourEn } },
+        zh: { translation: { ...zh, console: consoleZh, tour: tourZh } },
       },
       interpolation: { escapeValue: false },
     });

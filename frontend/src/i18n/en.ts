@@ -20,6 +20,7 @@ export const en = {
   nav: {
     skip: "Skip to content",
     resumes: "Resumes",
+    tour: "How it works",
     pricing: "Pricing",
     orders: "Orders",
     wallet: "Wallet",

@@ -3,12 +3,13 @@ import { initReactI18next, useTranslation } from "react-i18next";
 
 import type { en as consoleWording } from "../console/i18n/en";
 import { storage } from "../storage";
+import type { en as tourWording } from "../tour/en";
 import { en } from "./en";
 import { zh } from "./zh";
 
 declare module "i18next" {
   interface CustomTypeOptions {
-    resources: { translation: typeof en & { console: typeof consoleWording } };
+    resources: { translation: typeof en & { console: typeof consoleWording; tour: typeof tourWording } };
   }
 }
 

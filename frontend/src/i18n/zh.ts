@@ -25,6 +25,7 @@ export const zh: Translated<typeof en> = {
   nav: {
     skip: "跳到正文",
     resumes: "简历",
+    tour: "工作原理",
     pricing: "套餐",
     orders: "订单",
     wallet: "钱包",

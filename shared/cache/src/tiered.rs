@@ -110,12 +110,12 @@ impl<T: Cached> Tiered<T> {
     ) -> Result<Arc<Entry<T>>, E> {
         let (asked_at, policy) = (Instant::now(), self.store.policy);
         let entry = |value, bytes, is_in_redis| {
-            self.store.usage.note_load(key, bytes);
             Arc::new(Entry { value, bytes, is_in_redis, asked_at, is_refreshing: false.into() })
         };
         let lease = match self.store.slot(key).read().await {
             Ok(Found::Value(bytes)) if let Ok(value) = T::decode(&bytes) => {
                 self.count_read("redis");
+                self.store.usage.note_load(key, bytes.len(), false);
                 return Ok(entry(value, bytes.len(), true));
             }
             Ok(Found::Lease(lease)) => Some(lease),
@@ -135,6 +135,7 @@ impl<T: Cached> Tiered<T> {
             Some(lease) => lease.store(&bytes, lifetime).await.unwrap_or(false),
             None => false,
         };
+        self.store.usage.note_load(key, bytes.len(), true);
         Ok(entry(value, bytes.len(), is_in_redis))
     }
 

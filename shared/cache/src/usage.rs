@@ -23,9 +23,12 @@ pub struct NotableKey {
     pub parts: usize,
     pub reads_a_minute: u32,
     pub hot: bool,
+    /// How often this process has had to go to the source for it.
+    pub loads: u32,
 }
 
 struct Seen {
+    source_loads: u32,
     bytes: usize,
     loaded_at: Instant,
     window_start: Instant,
@@ -44,7 +47,7 @@ impl Usage {
         Self { keys: Mutex::default(), remembered_for }
     }
 
-    pub fn note_load(&self, key: &str, bytes: usize) {
+    pub fn note_load(&self, key: &str, bytes: usize, from_source: bool) {
         let (mut keys, now) = (self.keys.lock(), Instant::now());
         if keys.len() >= MAX_KEYS {
             // The older half goes, so that this is seldom done.
@@ -52,9 +55,11 @@ impl Usage {
             let (_, &mut middle, _) = times.select_nth_unstable(MAX_KEYS / 2);
             keys.retain(|_, seen| seen.loaded_at > middle);
         }
-        let new = Seen { bytes, loaded_at: now, window_start: now, samples: [0; 2] };
+        let new =
+            Seen { source_loads: 0, bytes, loaded_at: now, window_start: now, samples: [0; 2] };
         let seen = keys.entry(key.to_owned()).or_insert(new);
         (seen.bytes, seen.loaded_at) = (bytes, now);
+        seen.source_loads = seen.source_loads.saturating_add(from_source.into());
     }
 
     pub fn note_read(&self, key: &str) {
@@ -85,6 +90,7 @@ impl Usage {
             bytes: seen.bytes,
             parts: seen.bytes.div_ceil(BIG_BYTES),
             reads_a_minute: seen.reads_a_minute(),
+            loads: seen.source_loads,
             hot: seen.reads_a_minute() >= HOT_READS_A_MINUTE,
         });
         all.filter(|key| key.hot || key.parts > 1).collect()

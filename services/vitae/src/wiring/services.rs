@@ -48,7 +48,7 @@ pub fn apis(services: &[Service]) -> Vec<(Service, OpenApi)> {
         Service::Payment => Some(vitae_payment::openapi()),
         Service::Entitlement => Some(vitae_entitlement::openapi()),
         Service::Resume => Some(vitae_resume::openapi()),
-        Service::Sandbox => Some(vitae_sandbox::openapi()),
+        Service::Sandbox => Some(vitae_sandbox::openapi().merge_from(vitae_tour::openapi())),
         Service::Audit => Some(vitae_audit::openapi()),
         Service::Gateway => None,
     };
@@ -77,7 +77,9 @@ pub async fn start(
         Service::Entitlement => vitae_entitlement::start(own, settings.entitlement),
         Service::Resume => vitae_resume::start(own, settings.resume.clone(), vault.await?).await?,
         Service::Sandbox => {
-            vitae_sandbox::start(own, credentials.clone().context("set --sandbox")?).await?
+            let databases = vitae_tour::Databases::open(|service| settings.database_url(service))?;
+            let sandbox = vitae_sandbox::start(own, credentials.clone().context("set --sandbox")?);
+            sandbox.await?.merge(vitae_tour::start(platform, databases))
         }
         Service::Audit => {
             let books = vitae_audit::Books::open(|service| settings.database_url(service))?;
