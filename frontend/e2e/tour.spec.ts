@@ -69,9 +69,12 @@ for (const name of EXPERIMENTS)
 for (const locale of ["en-US", "zh-CN"])
   test.describe(locale, () => {
     test.use({ locale });
-    test("the tour is accessible and fits a phone", async ({ visitor }) => {
+    test("the tour is accessible and fits the screen", async ({ visitor }) => {
       await visitor.page.goto("/how-it-works/failed_refund");
       await visitor.button(visitor.t("tour.run")).click();
-      await inspect(visitor, `tour-${locale}`, visitor.button(visitor.t("tour.again")));
+      for (const width of [1440, 390]) {
+        await visitor.page.setViewportSize({ width, height: 900 });
+        await inspect(visitor, `tour-${width}`, visitor.button(visitor.t("tour.again")));
+      }
     });
   });

@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { Outlet, ScrollRestoration } from "react-router";
+import { Link, Outlet, ScrollRestoration } from "react-router";
 
 import { useSite } from "../api/queries";
 import { useSession } from "../session/session";
@@ -15,7 +15,8 @@ export function Root() {
       </a>
       {sandbox && (
         <aside className="sandbox-banner">
-          <strong>{t("sandbox.name")}</strong> {t("sandbox.banner")}
+          <strong>{t("sandbox.name")}</strong> {t("sandbox.banner")}{" "}
+          <Link to="/how-it-works">{t("nav.tour")}</Link>
         </aside>
       )}
       {/* Another account starts from fresh pages. */}

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { Link, NavLink, Outlet } from "react-router";
 
-import { meQuery, useSells, useSite } from "../api/queries";
+import { meQuery, useSells } from "../api/queries";
 import { useSignedIn } from "../session/session";
 import { LanguageSwitch } from "./LanguageSwitch";
 
@@ -10,7 +10,6 @@ export function Shell() {
   const { t } = useTranslation();
   const signedIn = useSignedIn();
   const sells = useSells();
-  const sandbox = useSite()?.sandbox;
   const me = useQuery({ ...meQuery, enabled: signedIn }).data;
   const operator = me?.operator || me?.operator_needs_totp;
   return (
@@ -39,7 +38,6 @@ export function Shell() {
       </main>
       <footer className="site-footer">
         <span>{t("nav.openSource")}</span>
-        {sandbox && <Link to="/how-it-works">{t("nav.tour")}</Link>}
         <a href="/docs">{t("nav.api")}</a>
       </footer>
     </>
