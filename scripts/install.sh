@@ -189,4 +189,6 @@ need_test_programs() {
   need moto_server moto - moto
   need_provider_clients
   need ps procps-ng procps -
+  need curl curl curl curl
+  need jq jq jq jq
 }

@@ -1,6 +1,6 @@
 # The steps of ./dev test, the quick ones first. Sourced by ./dev.
 
-all_steps=(fmt web compose alerts clippy rust cluster chaos e2e k6)
+all_steps=(fmt web compose alerts clippy rust lift cluster chaos e2e k6)
 
 step_fmt() {
   need_component fmt rustfmt
@@ -40,6 +40,35 @@ step_clippy() {
 step_rust() {
   need_test_programs
   VITAE_TEST_SHAPE=single run_cargo test --locked --workspace --no-fail-fast
+}
+
+# A pattern crate, as a git dependency of a new project. It sees what is committed.
+step_lift() {
+  need_toolchain
+  need_postgres
+  project=$(mktemp -d)
+  trap 'rm -rf "$project"' EXIT
+  mkdir "$project/src"
+  cp "$root/shared/idempotency/examples/booking.rs" "$project/src/main.rs"
+  cp "$root/Cargo.lock" "$project"
+  local source="git = \"file://$root\", rev = \"$(git -C "$root" rev-parse HEAD)\""
+  cat >"$project/Cargo.toml" <<MANIFEST
+[package]
+name = "booking"
+edition = "2024"
+
+[dependencies]
+anyhow = "1"
+sqlx = "0.9"
+tokio = "1"
+vitae-idempotency = { $source }
+testkit = { package = "vitae-testkit", $source }
+
+[profile.dev]
+debug = false
+MANIFEST
+  cd "$project"
+  SQLX_OFFLINE=true CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/lift "${CARGO:-cargo}" run
 }
 
 step_cluster() {

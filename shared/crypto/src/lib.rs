@@ -3,6 +3,12 @@
 //! A [`MasterKey`] wraps a database's data keys, which its [`Vault`] unwraps once: no row costs a
 //! call to KMS. A data key wraps an [`OwnerKey`] for each person, so rotating it rewrites one short
 //! row a person, and destroying that row makes all of their data unreadable.
+//!
+//! **Guarantee.** Without the master key, a copy of the database opens nothing. A value that was
+//! changed, or moved to another owner or place, does not open.
+//!
+//! **Limits.** A running process holds its data keys in memory. A lost master key loses all data,
+//! and an old backup still holds a destroyed key.
 
 mod cipher;
 mod keyring;

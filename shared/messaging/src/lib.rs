@@ -3,6 +3,11 @@
 //! An event is written to the [`outbox`] with the change that caused it. A relay delivers it at
 //! least once to each subscriber's [`inbox`], which recognises repeats by id and marks it done in
 //! the transaction that handles it.
+//!
+//! **Guarantee.** An event exists exactly if its transaction committed, and so does its effect.
+//!
+//! **Limits.** The effect must be in the inbox's database. A dead letter holds back its key until
+//! it is replayed. A repeat is recognised only until done messages are forgotten.
 
 pub mod inbox;
 #[cfg(feature = "kafka")]

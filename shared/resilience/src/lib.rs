@@ -1,6 +1,11 @@
 //! A call across a network ends in one of three ways: done, refused or unknown.
 //!
 //! Treating "no answer" as "failed" is how money gets doubled, so the types keep the two apart.
+//!
+//! **Guarantee.** A refusal is never retried, and nothing is retried below a caller that retries.
+//!
+//! **Limits.** It cannot tell whether a call is idempotent. Budgets and breakers count within one
+//! process, and [`terms`] reach another process only if you send them along.
 
 pub mod backoff;
 mod breaker;

@@ -30,6 +30,7 @@ mod hosting;
 mod imports;
 mod keys;
 mod lifecycle;
+mod manual;
 mod notifications;
 mod observing;
 mod offers;

@@ -1,5 +1,6 @@
 //! Limited offers, and changes to the catalogue.
 
+use redis::AsyncCommands;
 use serde_json::json;
 
 use crate::harness::{Answer, Stack, User, at_once, eventually, tally};
@@ -65,6 +66,37 @@ async fn two_hundred_buyers_for_ten_offers_get_exactly_ten_also_with_redis_down(
         if fences == 1 {
             redis.stop().await;
         }
+    }
+}
+
+#[tokio::test]
+async fn a_setting_moves_the_locks_to_each_other_store() {
+    let zookeeper = testkit::zookeeper().await;
+    let redis = [testkit::redis().await, testkit::redis().await, testkit::redis().await];
+    let redlock = redis.each_ref().map(|server| server.url()).join(", ");
+    let stores = [
+        ("redlock", redlock),
+        ("ZooKeeper", zookeeper.address.to_string()),
+        ("postgres", String::new()),
+    ];
+    for (store, servers) in stores {
+        let setup = Stack::private().env("VITAE_LOCKS", store).env("VITAE_LOCK_SERVERS", servers);
+        let stack = setup.env("VITAE_ARGON2_MEMORY_KIB", "64").start().await;
+        // This would keep every buyer out of a lock in the site's own Redis.
+        stack
+            .redis()
+            .await
+            .hset::<_, _, _, ()>("lock:offer:few", "owner", "another")
+            .await
+            .unwrap();
+        let buyers = at_once(8, |_| stack.register()).await;
+        save(&stack.operator().await, "few", 100, Some(3)).await.expect(204);
+        assert_eq!(tally(&at_once(8, |n| order(&buyers[n], "few")).await), [(201, 3), (409, 5)]);
+        assert_eq!(
+            stack.count("order", "SELECT count(*) FROM lock_fences WHERE token >= 3").await,
+            1,
+            "{store}"
+        );
     }
 }
 
