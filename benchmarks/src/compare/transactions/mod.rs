@@ -123,3 +123,22 @@ async fn rate(books: &Books, protocol: &impl Protocol, wallets: &[i32]) -> Resul
     protocol.finish().await;
     Ok(done * 1000.0 / ms_since(began))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn crashes<P: Protocol>(stores: &Stores, protocol: impl Fn(&Books) -> P) -> [f64; 4] {
+        let books = &Books::open(stores).await.unwrap();
+        crash_at_each_point(books, &protocol(books)).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn each_way_mends_the_books_and_only_two_phase_commit_blocks() {
+        let stores = &Stores::start().await.unwrap();
+        assert_eq!(crashes(stores, |_| two_phase::TwoPhase).await, [4.0, 3.0, 1.0, 0.0]);
+        assert_eq!(crashes(stores, |_| tcc::Tcc).await, [3.0, 0.0, 2.0, 0.0]);
+        assert_eq!(crashes(stores, |_| saga::Saga).await, [2.0, 0.0, 1.0, 0.0]);
+        assert_eq!(crashes(stores, outbox::Events::new).await, [1.0, 0.0, 1.0, 0.0]);
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::copies::create_cook;
 use crate::exports::pdf_text;
-use crate::harness::{Stack, User, at_once, fresh_key};
+use crate::harness::{Stack, Tripwire, User, at_once, fresh_key};
 use crate::resumes::{create, edit};
 
 /// Makes a link, and returns the path of its public route.
@@ -158,4 +158,14 @@ async fn a_password_opens_its_own_link_and_takes_few_guesses() {
     let later = "UPDATE resume_shares SET guesses_until = now() WHERE token_hash = sha256(replace($1, '/shared/', '')::bytea)";
     sqlx::query(later).bind(&link).execute(&stack.db("resume").await).await.unwrap();
     guess("café noir").await.expect(200);
+}
+
+#[tokio::test]
+async fn a_link_opens_although_its_views_cannot_be_counted() {
+    let stack = Stack::private().start().await;
+    let user = stack.register().await;
+    let link = share(&user, &create_cook(&user).await, json!({})).await;
+    let counting = stack.tripwire("resume.resume_shares", "true", Tripwire::FAIL).await;
+    stack.api().get(&link).await.expect(200);
+    counting.tripped().await;
 }
