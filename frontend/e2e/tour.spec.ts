@@ -56,7 +56,7 @@ for (const name of EXPERIMENTS)
     await expect(visitor.button(en.again)).toBeVisible({ timeout: 160_000 });
 
     await expect(page.getByRole("alert")).toHaveCount(0);
-    for (const [finding, value] of Object.entries(EXPECTED[name].findings)) {
+    for (const [finding, value] of Object.entries<string | RegExp>(EXPECTED[name].findings)) {
       const label = en.findings[finding as keyof typeof en.findings];
       await expect(page.locator(`dt:text-is("${label}") + dd`)).toHaveText(value);
     }

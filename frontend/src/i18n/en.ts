@@ -318,7 +318,6 @@ export const en = {
     offline: "Vitae cannot be reached. Check your connection and try again.",
     unavailable: "Vitae is not answering just now. Try again in a moment.",
     internal: "Something went wrong on our side (reference {{requestId}}).",
-    "repeated-request": "That was just sent. Give it a moment.",
     "not-all-purged": "Some instances did not answer or could not reach Redis, so their caches may remain.",
     "repeated-request": "That was just sent. Try again in {{seconds}} s.",
     overloaded: "Vitae is very busy just now. Nothing was done; try again in a moment.",

@@ -321,7 +321,6 @@ export const zh: Translated<typeof en> = {
     offline: "无法连接 Vitae，请检查网络后重试。",
     unavailable: "服务暂时不可用，请稍后重试。",
     internal: "我们这边出了问题（参考编号 {{requestId}}）。",
-    "repeated-request": "刚刚已经发送，请稍等。",
     "not-all-purged": "部分实例没有响应或无法连接 Redis，其缓存可能尚未清空。",
     "repeated-request": "刚刚已经提交过了，请 {{seconds}} 秒后再试。",
     overloaded: "当前访问量很大，本次操作未执行，请稍后重试。",

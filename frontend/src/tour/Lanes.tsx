@@ -13,7 +13,11 @@ export function Lanes({ run: { steps, records } }: { run: Run }) {
   const began = Date.parse(events[0]?.at ?? "");
   const seconds = new Intl.NumberFormat(i18n.language, { minimumFractionDigits: 3 });
   return (
-    <ol className="lanes" aria-label={t("tour.timeline")} style={{ "--lanes": lanes.length || 1 } as CSSProperties}>
+    <ol
+      className="lanes"
+      aria-label={t("tour.timeline")}
+      style={{ "--lanes": lanes.length || 1 } as CSSProperties}
+    >
       <li className="lane-names" aria-hidden>
         <span>{t("tour.seconds")}</span>
         {lanes.map((service) => (
