@@ -35,9 +35,10 @@ async fn main() -> anyhow::Result<()> {
     let mut input = BufReader::new(stdin()).lines();
     while input.next_line().await?.is_some() {
         let mut tx = db.begin().await?;
+        let may_write = fence.holds(&mut tx).await?;
         // The write itself would go here, in the same transaction as the check.
-        println!("{}", if fence.holds(&mut tx).await? { "may write" } else { "fenced off" });
         tx.commit().await?;
+        println!("{}", if may_write { "may write" } else { "fenced off" });
     }
     Ok(())
 }

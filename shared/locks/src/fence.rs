@@ -23,7 +23,8 @@ impl Fence {
         Ok(Self { name, token })
     }
 
-    /// If true, no later fence is issued until `tx` ends.
+    /// If true, no later fence is issued until `tx` ends. So that a holder paused within `tx` does
+    /// not stop all others, set PostgreSQL's `idle_in_transaction_session_timeout`.
     pub async fn holds(&self, tx: &mut PgConnection) -> sqlx::Result<bool> {
         let latest = sqlx::query_scalar!(
             "SELECT token FROM lock_fences WHERE name = $1 FOR SHARE",
