@@ -16,7 +16,7 @@ const EXPECTED = {
   },
   lost_notification: {
     findings: { notifications_acknowledged: "0", payments_recorded: "1", grants: "1" },
-    once: /payment succeeded \(query\)/,
+    once: /payment succeeded \(check-back\)/,
   },
   late_payment: {
     findings: { order_status: "closed", paid_at_provider: "990", refunded_at_provider: "990", grants: "0" },
@@ -32,7 +32,7 @@ const EXPECTED = {
   },
   hot_key: { findings: { reads_answered: "200", loads: "1" }, once: en.steps.drop_key },
   failed_refund: {
-    findings: { exports_before: "13", exports_after: "13", order_status: "paid", refunded_at_provider: "0" },
+    findings: { exports_before: "15", exports_after: "15", order_status: "paid", refunded_at_provider: "0" },
     once: /kind restore/,
   },
   stored_phone: {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use axum::http::{Method, Request, header::CONTENT_TYPE};
 use contracts::{CLIENT_IP_HEADER, Peers, Service, USER_HEADER};
 use serde_json::{Value, json};
+use telemetry::Parent;
 use uuid::Uuid;
 use web::{Policy, request_id};
 
@@ -43,9 +44,9 @@ impl Call {
 
     /// For when a refusal is a result too.
     pub async fn answer(self, peers: &Peers, id: Uuid) -> Result<Answer> {
-        let request = self.request.header(request_id::HEADER, id.to_string());
-        let request = request.body(self.body.to_string().into())?;
-        let answer = peers.link(self.service)?.send(request, Policy::Failfast, TIMEOUT).await?;
+        let request = self.request.body(self.body.to_string().into())?;
+        let sending = peers.link(self.service)?.send(request, Policy::Failfast, TIMEOUT);
+        let answer = request_id::scope(id, "tour", Parent::None, sending).await?;
         let body = serde_json::from_slice(answer.body()).unwrap_or_default();
         Ok(Answer { is_success: answer.status().is_success(), body })
     }
