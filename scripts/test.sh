@@ -14,6 +14,8 @@ step_web() {
   cd "$root/frontend"
   npm run lint
   npm run typecheck
+  cd "$root"
+  frontend/node_modules/.bin/eslint --max-warnings 0 --config frontend/eslint.scripts.js k6 benchmarks/peers
 }
 
 step_compose() {
