@@ -20,7 +20,7 @@ use tokio::time::Instant;
 use utoipa::openapi::OpenApi;
 use web::{Policy, Problem};
 
-use crate::{App, auth::Identity, body, client_ip::client_ip, document};
+use crate::{App, auth::Identity, body, catalogue, client_ip::client_ip, document};
 
 /// These are about one connection, or are for the gateway alone.
 const NOT_PASSED_ON: [&str; 11] = [
@@ -41,8 +41,7 @@ const NOT_PASSED_ON: [&str; 11] = [
 const COOKIE_PATH: &str = "/api/v1/auth/";
 /// It has no key, and each repeat costs an SMS.
 const FINGERPRINTED_PATH: &str = "/api/v1/auth/sms-codes";
-/// Every visitor waits for it, and it comes from memory, so asking twice costs little.
-const FORKED_PATH: &str = "/api/v1/products";
+/// Every visitor waits for the catalogue, and it comes from memory, so asking twice costs little.
 const FORK_AFTER: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +85,7 @@ pub fn routes(apis: &[(Service, OpenApi)]) -> anyhow::Result<Router<App>> {
 /// Only what is safe to repeat fails over. An answer is never retried: the services have done that.
 fn policy(path: &str, method: &str, operation: &Value) -> Policy {
     let mut parameters = operation["parameters"].as_array().into_iter().flatten();
-    if path == FORKED_PATH {
+    if path == catalogue::PATH {
         Policy::Forking(FORK_AFTER)
     } else if method == "get" || parameters.any(|parameter| parameter["name"] == "Idempotency-Key")
     {
@@ -133,9 +132,17 @@ async fn forward(
     head.extensions.clear();
     let (link, timeout) = (app.peers.link(service)?, app.settings.request_timeout);
     let terms = Terms { deadline: Instant::now() + timeout, caller_retries: false };
-    let sent = terms.apply(link.send(Request::from_parts(head, body), policy, timeout)).await;
-    let mut response =
-        sent.map_err(|error| Problem::unavailable(error.context(service)))?.map(Body::from);
+    let (is_read, is_catalogue) = (head.method == Method::GET, head.uri.path() == catalogue::PATH);
+    let send = async {
+        let sent = terms.apply(link.send(Request::from_parts(head, body), policy, timeout)).await;
+        sent.map_err(|error| Problem::unavailable(error.context(service)))
+    };
+    let answer =
+        if is_read && is_catalogue { app.catalogue.or_ask(send).await } else { send.await };
+    if guard == Guard::Operator && !is_read {
+        app.catalogue.forget().await;
+    }
+    let mut response = answer?.map(Body::from);
     if response.headers().contains_key(TRUST_CHANGED_HEADER) {
         // If this fails, the next poll tells.
         drop(app.authenticator.catch_up().await);

@@ -17,10 +17,11 @@ use crate::App;
 
 const ALL: &str = "all";
 /// An old price is shown for 5 s at most if a change's message is missed, and 60 s if its delete is.
+/// That includes the 100 ms for which a gateway keeps the answer.
 const PRODUCTS: Policy = Policy {
     in_memory: InMemory::Always,
     fresh: Duration::from_secs(2),
-    stale: Duration::from_secs(3),
+    stale: Duration::from_millis(2900),
     in_redis: Duration::from_secs(40),
     jitter: Duration::from_secs(15),
 };

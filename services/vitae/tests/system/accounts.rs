@@ -169,7 +169,8 @@ async fn with_no_provider_sign_up_needs_no_code_and_everything_is_free() {
     assert_eq!(user.get("/me").await.text("phone"), "+141****2671");
     assert_eq!(user.get("/products").await.json["items"], json!([]));
     stack.site().get("/sandbox/sms?phone=%2B14155552671").await.problem(404, "not-found");
-    let experiment = stack.site().post("/sandbox/experiments").json(json!({"experiment": "hot_key"}));
+    let experiment =
+        stack.site().post("/sandbox/experiments").json(json!({"experiment": "hot_key"}));
     experiment.await.problem(404, "not-found");
     for n in 0..6 {
         let premium = json!({"document": {"basics": {"name": format!("Person {n}")}, "design": {"template": "sidebar"}}});

@@ -88,7 +88,8 @@ fn every_setting_is_listed_with_its_default() {
     for command in ["up", "serve"] {
         let mut vitae = Command::new(env!("CARGO_BIN_EXE_vitae"));
         let help = vitae.env_clear().args([command, "--help"]).output().unwrap().stdout;
-        let help = String::from_utf8(help).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+        let help =
+            String::from_utf8(help).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
         for found in setting.captures_iter(&help) {
             let default = found.get(2).map(|it| format!(" `{}` |", it.as_str()));
             let row = format!("| `{}` |{}", &found[1], default.unwrap_or_default());
