@@ -34,7 +34,7 @@ impl Table {
     pub fn chart(&self) -> String {
         let left = |column: usize| NAMES_WIDTH + column * COLUMN_WIDTH;
         let top = |row: usize| HEAD_HEIGHT + row * ROW_HEIGHT;
-        let (width, height) = (left(self.columns.len()).max(560), top(self.rows.len()) + 8);
+        let (width, height) = (left(self.columns.len()).max(780), top(self.rows.len()) + 8);
         let length = |column: usize, value: f64| {
             let most = self.rows.iter().map(|row| row.1[column]).fold(f64::EPSILON, f64::max);
             (value / most * LONGEST_BAR).ceil() as usize
