@@ -9,7 +9,9 @@ from typing import Any
 
 from rendercv.renderer.pdf_png import generate_pdf, get_package_path
 from rendercv.renderer.typst import generate_typst
-from rendercv.schema.rendercv_model_builder import build_rendercv_model_from_commented_map
+from rendercv.schema.rendercv_model_builder import (
+    build_rendercv_model_from_commented_map,
+)
 
 Json = dict[str, Any]
 
