@@ -28,10 +28,13 @@ test("every page of the console fits the screen and passes axe", async ({ operat
   await giveReason(me, "Sorry for the trouble");
   await inspect(me, "batch", me.text(t("console.grants.finished", { done: 2, total: 2 })));
 
-  for (let round = 0; round < 10; round++) {
-    await Promise.all(Array.from({ length: 25 }, () => page.request.get("/api/v1/products")));
-  }
   await section(me, t("console.caches.title"));
+  // The gateway passes on ten reads a second at most, so the key takes a while to count as hot.
+  await expect(async () => {
+    for (const until = Date.now() + 5000; Date.now() < until;) await page.request.get("/api/v1/products");
+    await page.reload();
+    await expect(me.text("products:all")).toBeVisible({ timeout: 1000 });
+  }).toPass({ intervals: [0] });
   await inspect(me, "caches", me.text("products:all"));
   await me.button(t("console.caches.purge")).click();
   await giveReason(me, "After a change by hand");
