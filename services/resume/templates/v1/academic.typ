@@ -6,7 +6,7 @@
 
 #show heading: set text(size: sized(11.5), weight: 600, fill: accent, top-edge: sized(7))
 
-#let margin-column = sized(calc.max(if resume.language == "ja" { 92 } else { 80 }, ..sections.map(it => 6.4 * widest-word(it.heading))))
+#let margin-column = sized(calc.max(if design.language == "ja" { 92 } else { 80 }, ..sections.map(it => 6.4 * widest-word(it.heading))))
 #let hung(title, body) = block(above: gap(19), grid(columns: (margin-column, 1fr), column-gutter: sized(10), heading(title), body))
 
 #let full(item) = {

@@ -1,34 +1,39 @@
 // The resume, its design settings, and how its text is printed. `parts.typ` and then a layout follow this file.
 
 #let resume = json("resume.json")
-#let cjk = resume.language in ("zh", "ja", "ko")
+// Typst reuses a function's results only while all that it names is unchanged. So helpers, show rules
+// and the footer name `design`, which an edit leaves alone, and never `resume`.
+#let design = for key in ("language", "rtl", "paper", "accent", "font", "text_percent", "spacing_percent", "margin_percent") {
+  ((key): resume.at(key))
+}
+#let cjk = design.language in ("zh", "ja", "ko")
 // The side where lines begin, and the side where they end.
-#let (near, far) = if resume.rtl { (right, left) } else { (left, right) }
+#let (near, far) = if design.rtl { (right, left) } else { (left, right) }
 #let sides(near: none, far: none) = {
-  let (left, right) = if resume.rtl { (far, near) } else { (near, far) }
+  let (left, right) = if design.rtl { (far, near) } else { (near, far) }
   (left: left, right: right).pairs().filter(((_, value)) => value != none).to-dict()
 }
 // Turns a horizontal offset round on a right-to-left page.
-#let forward = if resume.rtl { -1 } else { 1 }
-#let slanted = if cjk or resume.rtl { "normal" } else { "italic" }
+#let forward = if design.rtl { -1 } else { 1 }
+#let slanted = if cjk or design.rtl { "normal" } else { "italic" }
 
 #let ink = rgb("#1c2127")
 #let muted = rgb("#555d68")
 #let hairline = rgb("#c9ced6")
 // Darkened where it must be, so that a pale choice can still be read on white.
 #let accent = {
-  let (lightness, chroma, hue, _) = oklch(rgb(resume.accent)).components()
-  if lightness <= 55% { rgb(resume.accent) } else { rgb(oklch(55%, chroma, hue)) }
+  let (lightness, chroma, hue, _) = oklch(rgb(design.accent)).components()
+  if lightness <= 55% { rgb(design.accent) } else { rgb(oklch(55%, chroma, hue)) }
 }
 #let tint(share) = color.mix((accent, share), (white, 100% - share), space: rgb)
 
 // Every length of a layout goes through one of these, so a lower percent never takes more room.
-#let sized(points) = points * 1pt * resume.text_percent / 100
-#let margin(millimetres) = millimetres * 1mm * resume.margin_percent / 100
+#let sized(points) = points * 1pt * design.text_percent / 100
+#let margin(millimetres) = millimetres * 1mm * design.margin_percent / 100
 // Lines follow the setting half as much as entries do, so that they never touch.
-#let line-spacing = (100 + resume.spacing_percent) / 200
-#let tall = cjk or resume.language == "ar"
-#let gap(points) = sized((if tall { 7.7 } else { 6 }) * line-spacing + (points - 6) * resume.spacing_percent / 100)
+#let line-spacing = (100 + design.spacing_percent) / 200
+#let tall = cjk or design.language == "ar"
+#let gap(points) = sized((if tall { 7.7 } else { 6 }) * line-spacing + (points - 6) * design.spacing_percent / 100)
 
 // Each family with the factor that makes it look as large as the others.
 #let families = (
@@ -36,11 +41,11 @@
   plex-sans: ("IBM Plex Sans", 0.97), inter: ("Inter", 0.93),
 )
 // The first of these gives Han characters their shapes.
-#let han = (ja: ("JP", "SC", "KR"), ko: ("KR", "SC", "JP")).at(resume.language, default: ("SC", "JP", "KR"))
+#let han = (ja: ("JP", "SC", "KR"), ko: ("KR", "SC", "JP")).at(design.language, default: ("SC", "JP", "KR"))
 #let with-all-scripts(family) = (
   {
     // Chinese and Japanese set these marks full width, so they are left to their own fonts.
-    let left-out = if resume.language in ("zh", "ja") { "“”—…" }
+    let left-out = if design.language in ("zh", "ja") { "“”—…" }
     // Garamond would draw `x^2` as a power, and `*source` as a symbol.
     if family == "EB Garamond" { left-out += "^*" }
     if left-out == none { family } else { (name: family, covers: regex("[^" + left-out + "]")) }
@@ -72,7 +77,7 @@
     }
     from-field(run.field, body)
   })
-  if line.rtl == resume.rtl { body } else { text(dir: if line.rtl { rtl } else { ltr }, body) }
+  if line.rtl == design.rtl { body } else { text(dir: if line.rtl { rtl } else { ltr }, body) }
 }
 
 #let plain(line) = if line == none { "" } else { line.runs.map(run => run.text).join() }
@@ -92,20 +97,21 @@
 // Moves to the next line rather than break, if it fits on one.
 #let whole(body) = if body != none { box(body) }
 #let dot = text(fill: muted, weight: 400, "\u{a0}· ")
-#let colon = (zh: "：", ja: "：", fr: "\u{a0}: ").at(resume.language, default: ": ")
+#let colon = (zh: "：", ja: "：", fr: "\u{a0}: ").at(design.language, default: ": ")
 
 #let page-setup(body, font: "source-sans", size: 10, running-name: false, ..page-options) = {
   // The bundled fonts of other scripts are all sans serif.
-  let own = if (cjk or resume.rtl) and font in ("source-serif", "garamond") { "source-sans" } else { font }
-  let (family, factor) = families.at(if resume.font == "template" { own } else { resume.font })
-  if cjk or resume.rtl { factor = 1 }
+  let own = if (cjk or design.rtl) and font in ("source-serif", "garamond") { "source-sans" } else { font }
+  let (family, factor) = families.at(if design.font == "template" { own } else { design.font })
+  if cjk or design.rtl { factor = 1 }
   let enlarged = calc.max(factor, 1)
   // Past 1.5 em from line to line, text extractors stop seeing a paragraph.
   let leading = (if tall { 0.77em } else { 0.6em }) * line-spacing / enlarged
-  let spacing = leading + (if tall { 0.18em } else { 0.13em }) * resume.spacing_percent / 100
+  let spacing = leading + (if tall { 0.18em } else { 0.13em }) * design.spacing_percent / 100
+  let name = if running-name { put(resume.name) }
   set document(title: resume.title, author: resume.author, date: none)
   set text(
-    font: with-all-scripts(family), size: sized(size) * factor, fill: ink, lang: resume.language,
+    font: with-all-scripts(family), size: sized(size) * factor, fill: ink, lang: design.language,
     // Each of these would change what a program reads out of the PDF.
     hyphenate: false, ligatures: false, cjk-latin-spacing: none, overhang: false,
     // A space can be 0.2 em, or less once kerned, which `pdftotext -raw` takes for none.
@@ -119,11 +125,10 @@
   set align(near)
   set list(marker: text(font: "Source Sans 3", fill: accent, "•"), indent: 0.15em, body-indent: 0.55em, spacing: spacing)
   set page(
-    paper: if resume.paper == "letter" { "us-letter" } else { "a4" },
+    paper: if design.paper == "letter" { "us-letter" } else { "a4" },
     footer: context {
       let pages = counter(page).at(<resume-end>).first()
       let number = text(dir: ltr)[#counter(page).get().first() / #pages]
-      let name = if running-name and resume.name != none { put(resume.name) }
       if pages > 1 { align(far, text(size: sized(8), fill: muted, joined(dot, name, number))) }
     },
     ..page-options,
