@@ -40,7 +40,7 @@ pub async fn reset_password(
     let group =
         || data_encoding::BASE32_NOPAD.encode(&rand::random::<[u8; 5]>())[..5].to_lowercase();
     let password = SecretString::from([group(), group(), group(), group()].join("-"));
-    let hash = Passwords::new(settings.password_cost()).await?.hash(&password).await?;
+    let hash = Passwords::new(settings.password_cost())?.hash(&password).await?;
     let mut tx = vault.db().begin().await?;
     passwords::reset(&mut tx, user, &hash).await?;
     if remove_totp {

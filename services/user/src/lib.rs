@@ -92,7 +92,7 @@ pub async fn start(platform: Platform, settings: Settings, vault: Vault) -> anyh
     let app = Arc::new(Users {
         db: platform.db.clone(),
         sms: Sms::new(&settings.sms)?,
-        passwords: Passwords::new(settings.password_cost()).await?,
+        passwords: Passwords::new(settings.password_cost())?,
         ids: Snowflakes::lease(platform.db.clone()).await?,
         platform: platform.clone(),
         vault,

@@ -116,7 +116,7 @@ async fn keys_move_from_a_file_to_kms_and_between_kms_keys_and_need_kms_only_to_
 
 #[tokio::test]
 async fn passwords_are_salted_normalised_and_flagged_when_the_cost_rises() {
-    let cheap = Passwords::new(PasswordCost { memory_kib: 64, passes: 1 }).await.unwrap();
+    let cheap = Passwords::new(PasswordCost { memory_kib: 64, passes: 1 }).unwrap();
     let (composed, decomposed) =
         ("caf\u{e9} on the corner".into(), "cafe\u{301} on the corner".into());
     let hash = cheap.hash(&composed).await.unwrap();
@@ -126,6 +126,17 @@ async fn passwords_are_salted_normalised_and_flagged_when_the_cost_rises() {
     assert_eq!(cheap.verify(&"another".into(), Some(&hash)).await.unwrap(), Verdict::Wrong);
     assert_eq!(cheap.verify(&composed, None).await.unwrap(), Verdict::Wrong);
 
-    let dearer = Passwords::new(PasswordCost { memory_kib: 128, passes: 1 }).await.unwrap();
+    let dearer = Passwords::new(PasswordCost { memory_kib: 128, passes: 1 }).unwrap();
     assert_eq!(dearer.verify(&composed, Some(&hash)).await.unwrap(), Verdict::RightButOutdated);
+}
+
+#[tokio::test]
+async fn hashes_made_in_reused_memory_are_those_of_plain_argon2() {
+    use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+
+    let passwords = Passwords::new(PasswordCost { memory_kib: 64, passes: 2 }).unwrap();
+    let theirs = Argon2::default().hash_password(b"first").unwrap().to_string();
+    assert_eq!(passwords.verify(&"first".into(), Some(&theirs)).await.unwrap(), Verdict::Right);
+    let ours = passwords.hash(&"second".into()).await.unwrap();
+    Argon2::default().verify_password(b"second", ours.as_str()).unwrap();
 }

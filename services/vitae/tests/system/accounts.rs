@@ -88,8 +88,7 @@ async fn a_wrong_password_and_an_unknown_phone_get_the_same_answer() {
 async fn a_hash_made_at_a_lower_cost_is_replaced_at_sign_in() {
     let stack = Stack::shared().await;
     let user = stack.register().await;
-    let cheap =
-        crypto::Passwords::new(crypto::PasswordCost { memory_kib: 64, passes: 1 }).await.unwrap();
+    let cheap = crypto::Passwords::new(crypto::PasswordCost { memory_kib: 64, passes: 1 }).unwrap();
     let downgrade =
         sqlx::query("UPDATE accounts SET password_hash = $2 WHERE user_id = $1::bigint")
             .bind(&user.id);
