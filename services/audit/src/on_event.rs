@@ -58,7 +58,7 @@ async fn check_batch(app: &App) -> anyhow::Result<bool> {
     let related = sqlx::query!(
         r#"SELECT coalesce(array_agg(DISTINCT user_id::text), '{}') AS "buyers!",
                   coalesce(array_agg(DISTINCT sku) FILTER (WHERE sku IN (SELECT sku FROM offers)), '{}') AS "offers!"
-           FROM orders WHERE bucket = ANY ($1) AND order_no = ANY ($2)"#,
+           FROM orders WHERE (bucket, order_no) IN (SELECT * FROM unnest($1::smallint[], $2::text[]))"#,
         &checks::buckets(&orders),
         &orders,
     );

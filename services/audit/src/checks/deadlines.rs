@@ -92,7 +92,7 @@ async fn sagas(app: &App, keys: &[String]) -> sqlx::Result<Vec<Fault>> {
 
     let abandoned = sqlx::query!(
         r#"SELECT order_no, status = 'pending' AS "is_pending!", expires_at FROM orders
-           WHERE bucket = ANY ($1) AND order_no = ANY ($2)
+           WHERE (bucket, order_no) IN (SELECT * FROM unnest($1::smallint[], $2::text[]))
              AND (status = 'pending' AND expires_at <= now()
                   OR status = 'refunding' AND NOT EXISTS (
                       SELECT FROM refund_sagas WHERE order_no = orders.order_no AND step NOT IN ('refunded', 'undone')))"#,

@@ -11,7 +11,7 @@ use contracts::{
 };
 use uuid::Uuid;
 
-use crate::{App, console::OrderStatus};
+use crate::{App, order_status::OrderStatus};
 
 pub struct Facts {
     pub orders: Vec<Order>,
@@ -87,7 +87,7 @@ pub async fn read(app: &App, keys: &[String]) -> anyhow::Result<Facts> {
         Order,
         r#"SELECT order_no, user_id, kind AS "kind: _", days, exports, amount, currency AS "currency: _",
                   status AS "status: _", payment_no AS "payment_no: _", receipt_no, paid_at
-           FROM orders WHERE bucket = ANY ($1) AND order_no = ANY ($2)"#,
+           FROM orders WHERE (bucket, order_no) IN (SELECT * FROM unnest($1::smallint[], $2::text[]))"#,
         &super::buckets(keys),
         keys,
     );

@@ -7,8 +7,8 @@ use super::{
     facts::{Lot, Order},
 };
 use crate::{
-    console::OrderStatus,
     fault::{Fault, Kind},
+    order_status::OrderStatus,
     repair::Repair,
 };
 

@@ -28,7 +28,8 @@ pub async fn faults_of(app: &App, entity: Entity, keys: &[String]) -> anyhow::Re
     })
 }
 
-/// Of these order numbers, to spare a query the other partitions and let it use the primary key.
+/// Of these order numbers, to look each up by its primary key. Match them in pairs: with an `= ANY` for
+/// each, PostgreSQL reckons on every combination, and reads whole partitions instead.
 pub fn buckets(order_nos: &[String]) -> Vec<i16> {
     order_nos.iter().map(|order_no| OrderNo::from(order_no.clone()).bucket()).collect()
 }

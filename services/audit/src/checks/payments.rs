@@ -7,8 +7,8 @@ use super::{
     facts::{Attempt, Order},
 };
 use crate::{
-    console::OrderStatus,
     fault::{Fault, Kind},
+    order_status::OrderStatus,
     repair::Repair,
 };
 

@@ -14,7 +14,6 @@ mod search;
 mod stuck;
 mod timeline;
 
-pub use orders::OrderStatus;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 pub fn routes() -> OpenApiRouter<crate::App> {

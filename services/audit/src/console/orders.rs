@@ -11,19 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use web::{Json, Page, PageQuery, Path, Problem, Query};
 
 use super::timeline::{self, TimelineEntry};
-use crate::App;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-#[schema(as = ConsoleOrderStatus)]
-pub enum OrderStatus {
-    Pending,
-    Paid,
-    Closed,
-    Refunding,
-    Refunded,
-}
+use crate::{App, order_status::OrderStatus};
 
 #[derive(Serialize, ToSchema)]
 pub struct ConsoleOrder {
@@ -48,7 +36,7 @@ pub struct ConsoleOrder {
 macro_rules! query_orders {
     ($after:literal $(, $argument:expr)* $(,)?) => {
         sqlx::query!(
-            r#"SELECT order_no, user_id, status AS "status: crate::console::OrderStatus", sku,
+            r#"SELECT order_no, user_id, status AS "status: crate::order_status::OrderStatus", sku,
                       kind AS "kind: contracts::order::ProductKind", amount, currency AS "currency: contracts::Currency",
                       payment_method AS "payment_method: contracts::PaymentMethod", payment_no, receipt_no, created_at, paid_at
                FROM orders "# + $after

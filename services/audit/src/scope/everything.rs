@@ -40,7 +40,8 @@ async fn listed_as_orders(
 ) -> sqlx::Result<Vec<String>> {
     query_scalar!(
         "SELECT order_no FROM orders
-         WHERE bucket = ANY ($1) AND order_no = ANY ($2) AND ($3::bigint[] IS NULL OR user_id = ANY ($3))",
+         WHERE (bucket, order_no) IN (SELECT * FROM unnest($1::smallint[], $2::text[]))
+           AND ($3::bigint[] IS NULL OR user_id = ANY ($3))",
         &crate::checks::buckets(keys),
         keys,
         users as _,
