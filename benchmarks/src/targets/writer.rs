@@ -21,6 +21,16 @@ fn new_headline() -> Value {
     json!(format!("Engineer {}", rand::random::<u32>()))
 }
 
+/// Dates and addresses have no space, and stay as they are.
+fn mark_phrases(value: &mut Value, mark: u16) {
+    match value {
+        Value::String(text) if text.contains(' ') => *text += &format!(" {mark}"),
+        Value::Array(items) => items.iter_mut().for_each(|item| mark_phrases(item, mark)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| mark_phrases(field, mark)),
+        _ => {}
+    }
+}
+
 impl Writer {
     pub async fn new(account: Account, json_resume: &Path) -> Result<Self> {
         let file = fs::read(json_resume)
@@ -36,10 +46,11 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Imports the file as a new resume, with one field changed.
+    /// Imports the file as a new resume, whose lines no renderer has laid out before.
     pub async fn import(&mut self) -> Result<()> {
-        self.file["basics"]["label"] = new_headline();
-        let made = read(self.client.post("resumes/import").json(&self.file)).await?;
+        let mut file = self.file.clone();
+        mark_phrases(&mut file, rand::random());
+        let made = read(self.client.post("resumes/import").json(&file)).await?;
         self.path = format!("resumes/{}", text(&made, "id")?);
         Ok(())
     }
