@@ -10,7 +10,7 @@ use sqlx::{PgConnection, PgExecutor};
 use utoipa::ToSchema;
 use web::Problem;
 
-use crate::{Settings, refunds::RefundFailure, state::OrderStatus};
+use crate::{Settings, state::OrderStatus};
 
 #[derive(Debug, Clone)]
 pub struct Order {
@@ -31,6 +31,14 @@ pub struct Order {
     pub created_at: DateTime<Utc>,
     pub expires_at: DateTime<Utc>,
     pub paid_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum RefundFailure {
+    PurchaseUsed,
+    ProviderRefused,
 }
 
 /// A checked query for whole [`Order`]s, with these words before and after the list of columns.

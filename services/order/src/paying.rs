@@ -11,7 +11,12 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use web::{Json, Path, Problem};
 
-use crate::{App, order::Order, state::OrderStatus, wallet_payments};
+use crate::{
+    App,
+    order::Order,
+    state::{OrderStatus, not_payable},
+    wallet_payments,
+};
 
 #[derive(Deserialize, ToSchema)]
 pub struct NewPayment {
@@ -98,8 +103,4 @@ fn describe(order: &Order) -> String {
         ProductKind::Exports => format!("Vitae exports ({})", order.exports),
         ProductKind::TopUp => "Vitae wallet top-up".to_owned(),
     }
-}
-
-pub fn not_payable() -> Problem {
-    Problem::conflict("order-not-payable", "This order is already paid or closed.")
 }

@@ -4,6 +4,7 @@ use contracts::OrderNo;
 use serde::Serialize;
 use sqlx::PgConnection;
 use utoipa::ToSchema;
+use web::Problem;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -57,4 +58,8 @@ pub async fn advance(tx: &mut PgConnection, order_no: &OrderNo, step: Step) -> s
         web::request_id::current(),
     );
     Ok(advanced.execute(tx).await?.rows_affected() == 1)
+}
+
+pub fn not_payable() -> Problem {
+    Problem::conflict("order-not-payable", "This order is already paid or closed.")
 }

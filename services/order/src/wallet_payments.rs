@@ -12,7 +12,7 @@ use contracts::{
 use resilience::CallError;
 use web::Problem;
 
-use crate::{App, batch, order::Order, paying::not_payable, settling};
+use crate::{App, batch, order::Order, settling, state::not_payable};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]

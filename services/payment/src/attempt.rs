@@ -59,6 +59,12 @@ macro_rules! query_attempts {
 }
 pub(crate) use query_attempts;
 
+/// Whether its provider must be asked about it once more.
+pub enum Next {
+    Again,
+    Done,
+}
+
 impl Attempt {
     pub fn provider(&self) -> Provider {
         if self.method == PaymentMethod::Stripe { Provider::Stripe } else { Provider::Wechat }

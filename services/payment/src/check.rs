@@ -13,8 +13,7 @@ use web::{Json, Problem};
 
 use crate::{
     App,
-    attempt::{self, Attempt, Status},
-    follow_up::Next,
+    attempt::{self, Attempt, Next, Status},
     provider::Trade,
     settle::{self, Recorded},
 };

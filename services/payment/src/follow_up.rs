@@ -12,7 +12,7 @@ use tokio::{sync::Semaphore, time::timeout};
 
 use crate::{
     App,
-    attempt::{self, Status},
+    attempt::{self, Next, Status},
     check, refund_driver,
 };
 
@@ -21,11 +21,6 @@ const AT_ONCE: usize = 32;
 const CLAIM: Duration = Duration::from_secs(20);
 const WAIT_STEP: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
-
-pub enum Next {
-    Again,
-    Done,
-}
 
 struct Due {
     payment_no: PaymentNo,

@@ -8,8 +8,7 @@ use resilience::CallError;
 
 use crate::{
     App,
-    attempt::{self, Attempt},
-    follow_up::Next,
+    attempt::{self, Attempt, Next},
     provider::{Paid, RefundOrder},
     refund::{self, Record},
     reversals::{self, Standing},

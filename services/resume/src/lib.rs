@@ -9,6 +9,7 @@ mod export;
 mod history;
 mod importing;
 mod json_resume;
+mod key_locks;
 mod listing;
 mod markdown;
 mod owner;
@@ -54,7 +55,7 @@ struct App {
     platform: Platform,
     vault: Vault,
     renderers: Arc<render::Pool>,
-    export_keys: routes::KeyLocks,
+    export_keys: key_locks::KeyLocks,
     shared_renders: sharing::Renders,
     known_links: Arc<cache::Known>,
 }
@@ -79,7 +80,7 @@ pub async fn start(
         time: settings.render_timeout,
     };
     let renderers = render::Pool::new(render::Program::own()?, limits);
-    let export_keys = routes::KeyLocks::new(limits.wait + limits.time);
+    let export_keys = key_locks::KeyLocks::new(limits.wait + limits.time);
     let shared_renders = sharing::Renders::new(renderers.clone(), &platform.caches);
     let known_links = Arc::new(cache::Known::default());
     known_links.catch_up(|number| sharing::links::made_after(&platform.db, number)).await?;

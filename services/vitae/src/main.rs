@@ -3,6 +3,7 @@
 mod commands;
 mod observing;
 mod settings;
+mod signals;
 mod up;
 mod wiring;
 

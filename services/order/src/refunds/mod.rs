@@ -10,7 +10,7 @@ use contracts::{
     order::{ForceRefund, ProductKind, ResumeOrder, purchase_used},
     wallet::IsTopUpUsed,
 };
-pub use saga::{RefundFailure, Starter, advance_due, follow_provider, start};
+pub use saga::{Starter, advance_due, follow_provider, start};
 use uuid::Uuid;
 use web::{IdempotencyKey, Json, Path, Problem};
 

@@ -15,15 +15,13 @@ use contracts::{
     wallet::{RefundHold, RestoreTopUp, RevokeTopUp},
 };
 use resilience::CallError;
-use serde::Serialize;
 use sqlx::PgConnection;
 use telemetry::Parent;
-use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::{
     App, batch,
-    order::{Order, query_orders},
+    order::{Order, RefundFailure, query_orders},
     state,
 };
 
@@ -33,14 +31,6 @@ pub enum Starter {
     Buyer,
     Operator,
     Provider,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, ToSchema, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-pub enum RefundFailure {
-    PurchaseUsed,
-    ProviderRefused,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]

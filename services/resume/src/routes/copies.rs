@@ -9,7 +9,8 @@ use uuid::Uuid;
 use web::{IdempotencyKey, Json, Path, Problem};
 
 use super::create::full;
-use super::resumes::{IfMatch, find};
+use super::etags::IfMatch;
+use super::resumes::find;
 use crate::history::{self, Reason};
 use crate::owner::Owner;
 use crate::saving::Edit;

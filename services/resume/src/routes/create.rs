@@ -5,7 +5,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use web::{Body, IdempotencyKey, Json, Problem};
 
-use super::resumes::etag;
+use super::etags::etag;
 use crate::App;
 use crate::example::example;
 use crate::owner::Owner;

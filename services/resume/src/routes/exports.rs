@@ -1,19 +1,12 @@
-use std::sync::Arc;
-use std::time::Duration;
-
 use axum::extract::State;
-use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use contracts::UserId;
 use idempotency::Answer;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
-use tokio::sync::{Mutex, OwnedMutexGuard};
-use tokio::time::timeout;
 use utoipa::ToSchema;
 use uuid::Uuid;
 use web::{IdempotencyKey, Json, Path, Problem};
 
+use super::attachment::attachment;
 use super::resumes::find;
 use crate::export::{Format, export};
 use crate::owner::Owner;
@@ -83,45 +76,4 @@ fn download(format: Format, answer: Answer) -> Result<Response, Problem> {
     let line_end = line_end.ok_or_else(|| Problem::internal("a stored export has no name"))?;
     let name = String::from_utf8_lossy(&answer.body[..line_end]);
     Ok(attachment(format, &name, answer.body[line_end + 1..].to_vec()))
-}
-
-pub(super) fn attachment(format: Format, name: &str, file: Vec<u8>) -> Response {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
-    // RFC 6266: the ASCII name is for clients that do not read the UTF-8 one.
-    let ascii = name.replace(|c: char| !c.is_ascii() || c == '%', "_");
-    let encoded = utf8_percent_encode(name, ESCAPED);
-    let headers = [
-        (header::CONTENT_TYPE, format.content_type().to_owned()),
-        (
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{ascii}\"; filename*=UTF-8''{encoded}"),
-        ),
-    ];
-    (headers, file).into_response()
-}
-
-/// Makes a repeat of an idempotency key wait for the first, as no transaction can be held across
-/// an export. A repeat on another instance renders again, but gets the first stored answer.
-#[derive(Clone)]
-pub struct KeyLocks {
-    locks: moka::future::Cache<(UserId, String), Arc<Mutex<()>>>,
-    longest_export: Duration,
-}
-
-impl KeyLocks {
-    pub fn new(longest_export: Duration) -> Self {
-        let locks = moka::future::Cache::builder().time_to_idle(2 * longest_export).build();
-        Self { locks, longest_export }
-    }
-
-    async fn lock(
-        &self,
-        owner: UserId,
-        key: &str,
-    ) -> Result<OwnedMutexGuard<()>, idempotency::Error> {
-        let lock = self.locks.entry((owner, key.into())).or_default().await.into_value();
-        timeout(self.longest_export, lock.lock_owned())
-            .await
-            .or(Err(idempotency::Error::StillRunning))
-    }
 }

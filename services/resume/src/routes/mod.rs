@@ -1,6 +1,8 @@
+mod attachment;
 mod checks;
 mod copies;
 mod create;
+mod etags;
 mod exports;
 mod imports;
 mod personal;
@@ -18,8 +20,6 @@ use contracts::personal::{CopyUserData, ForgetUser};
 use contracts::resume::RenderReceipt;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-
-pub use exports::KeyLocks;
 
 use crate::{App, receipt};
 

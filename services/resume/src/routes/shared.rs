@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use web::{Json, Path, Problem};
 
-use super::exports::attachment;
+use super::attachment::attachment;
 use crate::export::Format;
 use crate::owner::Owner;
 use crate::render::Output;

@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 use web::{Json, Page, Path, Problem};
 
-use super::resumes::{IfMatch, find};
+use super::etags::IfMatch;
+use super::resumes::find;
 use crate::App;
 use crate::history::{self, MAX_NAMED, Reason, Version};
 use crate::owner::Owner;

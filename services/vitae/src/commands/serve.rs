@@ -4,7 +4,7 @@ use anyhow::Context;
 use contracts::Service;
 use tokio::net::{TcpListener, TcpSocket};
 
-use crate::{settings::Settings, up::stop_requested, wiring};
+use crate::{settings::Settings, signals::stop_requested, wiring};
 
 /// Two health checks' time.
 const USUAL_NOTICE: Duration = Duration::from_secs(2);

@@ -6,18 +6,17 @@ pub mod run_file;
 mod supervise;
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroU8;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use futures_util::future::{OptionFuture, join_all};
+use futures_util::future::join_all;
 use servers::{Directory, Server};
 use tokio::net::TcpListener;
-use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::settings::Settings;
+use crate::signals::stop_requested;
 use crate::wiring::{self, Running, databases, keys, sandbox, tls::Tls};
 use run_file::RunFile;
 
@@ -137,21 +136,4 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     address
-}
-
-/// Listens from now on, so that a signal during the start also stops what has been started.
-pub fn stop_requested() -> Result<impl Future<Output = ()>> {
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    // A closed terminal would leave the children running. `nohup` takes the output off the
-    // terminal, and then means the signal to stay ignored.
-    let on_terminal = std::io::stdout().is_terminal();
-    let mut hang_up = on_terminal.then(|| signal(SignalKind::hangup())).transpose()?;
-    Ok(async move {
-        tokio::select! {
-            Some(_) = OptionFuture::from(hang_up.as_mut().map(Signal::recv)) => {}
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
 }

@@ -1,5 +1,6 @@
 //! Runs some or all of the services in this process. Only this module knows which it is.
 
+mod common_routes;
 pub mod databases;
 mod events;
 mod gauges;

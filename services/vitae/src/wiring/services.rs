@@ -1,19 +1,12 @@
 //! Each service's migrations, API and start.
 
 use anyhow::Context;
-use axum::{
-    Router,
-    extract::{DefaultBodyLimit, State},
-    middleware::from_fn,
-    routing::{get, post},
-};
-use contracts::{
-    PaymentMethod, Peers, Platform, RedeliverEvent, ReplayEvent, Service, VisitCaches,
-};
+use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn};
+use contracts::{PaymentMethod, Peers, Platform, Service};
 use crypto::MasterKey;
 use sqlx::migrate::Migrator;
 use utoipa::openapi::OpenApi;
-use web::{Jobs, Json, Problem};
+use web::Jobs;
 
 use crate::settings::Settings;
 
@@ -88,42 +81,10 @@ pub async fn start(
         Service::Gateway => anyhow::bail!("the gateway has no platform"),
     };
     super::databases::start_cleaning(settings, platform);
-    let common = Router::new()
-        .route("/healthz", get("ok"))
-        .route("/readyz", get(reach_database))
-        .route(ReplayEvent::PATH, post(replay_event))
-        .route(RedeliverEvent::PATH, post(redeliver_event))
-        .route(VisitCaches::PATH, post(visit_caches))
-        .with_state(platform.clone());
+    let common = super::common_routes::of(platform);
     // The gateway has limited each body already.
     let body_limit = DefaultBodyLimit::disable();
     Ok(router.merge(common).layer(body_limit).layer(from_fn(web::internal::serve_detached)))
-}
-
-async fn reach_database(State(platform): State<Platform>) -> Result<&'static str, Problem> {
-    platform.db.acquire().await?;
-    Ok("ok")
-}
-
-async fn replay_event(
-    State(platform): State<Platform>,
-    Json(call): Json<ReplayEvent>,
-) -> Result<Json<bool>, Problem> {
-    Ok(Json(!platform.service.subscriptions().is_empty() && platform.inbox.replay(call.id).await?))
-}
-
-async fn redeliver_event(
-    State(platform): State<Platform>,
-    Json(call): Json<RedeliverEvent>,
-) -> Result<Json<()>, Problem> {
-    call.accept(&platform).await.map(Json)
-}
-
-async fn visit_caches(
-    State(platform): State<Platform>,
-    Json(call): Json<VisitCaches>,
-) -> Result<Json<Vec<cache::NotableKey>>, Problem> {
-    call.accept(&platform).await.map(Json)
 }
 
 pub fn gateway(settings: &Settings, peers: Peers, jobs: &Jobs) -> anyhow::Result<Router> {
