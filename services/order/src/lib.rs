@@ -40,7 +40,8 @@ struct Orders {
     /// Those of the payment providers that are set up.
     provider_methods: Vec<PaymentMethod>,
     catalogue: catalogue::Catalogue,
-    checkouts: admission::Checkouts,
+    /// The requests that are placing or paying an order.
+    checkouts: web::UnderWay,
     vault: Vault,
     ids: Snowflakes,
     receipt_numbers: Segments,
@@ -86,7 +87,7 @@ pub async fn start(
     let db = &platform.db;
     let app = Arc::new(Orders {
         catalogue: catalogue::Catalogue::new(&platform.caches),
-        checkouts: admission::Checkouts::default(),
+        checkouts: web::UnderWay::default(),
         vault,
         ids: Snowflakes::lease(db.clone()).await?,
         receipt_numbers: Segments::open(db.clone(), RECEIPTS, settings.receipt_segment_size)

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 /// No phone number is longer, and no user id shorter.
 const MAX_PHONE_DIGITS: usize = 15;
+const ZERO_FRACTIONS: [&str; 4] = [".0", ".00", ",0", ",00"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -81,8 +82,7 @@ pub fn recipient(phone: &str, user_id: &str) -> Result<Recipient, Refused> {
 
 /// `13700010000.0`, but not the `.0000` of `137.0001.0000` or the `.00` of `06.12.34.56.00`.
 fn without_zero_fraction(number: &str) -> &str {
-    let whole =
-        [".0", ".00", ",0", ",00"].iter().find_map(|fraction| number.strip_suffix(fraction));
+    let whole = ZERO_FRACTIONS.iter().find_map(|fraction| number.strip_suffix(fraction));
     whole.filter(|whole| !whole.contains('.')).unwrap_or(number)
 }
 
@@ -112,8 +112,7 @@ fn count(cell: &str, what: &str) -> Result<i32, Refused> {
             "The {what} are written like 1,000 or 1.000, which could mean 1 or 1000. Use digits alone."
         )));
     }
-    let whole =
-        [".0", ".00", ",0", ",00"].iter().find_map(|fraction| number.strip_suffix(fraction));
+    let whole = ZERO_FRACTIONS.iter().find_map(|fraction| number.strip_suffix(fraction));
     // Beside a fraction, any other mark separates thousands.
     let digits = whole.map_or(number.clone(), |whole| whole.replace([',', '.'], ""));
     digits.parse().map_err(|_| invalid(format!("The {what} must be a whole number.")))

@@ -104,6 +104,30 @@ impl Document {
         Self { language, sections, ..Self::default() }
     }
 
+    /// Gives every entry a new id, for an import from a format that has none.
+    pub fn assign_ids(&mut self) {
+        fn of(bullets: &mut [Bullet]) -> impl Iterator<Item = &mut String> {
+            bullets.iter_mut().map(|bullet| &mut bullet.id)
+        }
+        let Self { basics, sections, .. } = self;
+        let mut ids: Vec<_> = basics.profiles.iter_mut().map(|profile| &mut profile.id).collect();
+        ids.extend(of(&mut basics.bullets));
+        for section in sections {
+            ids.push(&mut section.id);
+            for item in &mut section.items {
+                ids.push(&mut item.id);
+                ids.extend(of(&mut item.bullets));
+                for role in &mut item.roles {
+                    ids.push(&mut role.id);
+                    ids.extend(of(&mut role.bullets));
+                }
+            }
+        }
+        for (number, id) in ids.into_iter().enumerate() {
+            *id = format!("i{number}");
+        }
+    }
+
     /// Only what reaches the page, and its design. This is all that a PDF embeds.
     pub fn printed(&self) -> Self {
         let mut printed = Self { title: String::new(), ..self.visible() };

@@ -1,7 +1,7 @@
 //! A document being filled in, and what its owner should be told about it.
 
 use document::warning::{Code, Warning};
-use document::{Bullet, Date, Document, Language, Paper, Section, SectionKind, Word};
+use document::{Date, Document, Language, Paper, Section, SectionKind, Word};
 
 use crate::object::Object;
 use crate::{Imported, MAX_WARNINGS, Picture, Unreadable, language_of};
@@ -109,7 +109,7 @@ impl Draft {
         warnings.extend(kept.map(|line| Warning::new(Code::KeptInNotes, line)));
         warnings.truncate(MAX_WARNINGS);
         document.notes = format!("{}\n\n{}", document.notes, unplaced.join("\n")).trim().into();
-        assign_ids(&mut document);
+        document.assign_ids();
         document.validate()?;
         Ok(Imported { document, warnings, picture })
     }
@@ -121,26 +121,4 @@ fn two_dates(typed: &str) -> Option<(Date, Date)> {
     splits.find_map(|(at, mark)| {
         Some((Date::parse(&typed[..at])?, Date::parse(&typed[at + mark.len()..])?))
     })
-}
-
-fn assign_ids(Document { basics, sections, .. }: &mut Document) {
-    fn of(bullets: &mut [Bullet]) -> impl Iterator<Item = &mut String> {
-        bullets.iter_mut().map(|bullet| &mut bullet.id)
-    }
-    let mut ids: Vec<_> = basics.profiles.iter_mut().map(|profile| &mut profile.id).collect();
-    ids.extend(of(&mut basics.bullets));
-    for section in sections {
-        ids.push(&mut section.id);
-        for item in &mut section.items {
-            ids.push(&mut item.id);
-            ids.extend(of(&mut item.bullets));
-            for role in &mut item.roles {
-                ids.push(&mut role.id);
-                ids.extend(of(&mut role.bullets));
-            }
-        }
-    }
-    for (number, id) in ids.into_iter().enumerate() {
-        *id = format!("i{number}");
-    }
 }

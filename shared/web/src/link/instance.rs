@@ -1,12 +1,6 @@
 //! One running copy of a service, and what its caller knows of its health.
 
-use std::{
-    sync::{
-        OnceLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{sync::OnceLock, time::Duration};
 
 use axum::{
     Router,
@@ -20,7 +14,7 @@ use tokio::{sync::watch, time::Instant};
 use tower::ServiceExt;
 use url::Url;
 
-use crate::Problem;
+use crate::{Problem, UnderWay};
 
 pub const CHECK_EVERY: Duration = Duration::from_secs(1);
 const CHECK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -56,7 +50,7 @@ enum Way {
 pub struct Instance {
     way: Way,
     pub health: watch::Sender<Health>,
-    calls_under_way: AtomicUsize,
+    calls_under_way: UnderWay,
     served_at: Mutex<Instant>,
 }
 
@@ -71,7 +65,7 @@ impl Instance {
 
     fn new(way: Way) -> Self {
         let (health, served_at) = (watch::Sender::new(Health::Up), Mutex::new(Instant::now()));
-        Self { way, health, calls_under_way: AtomicUsize::new(0), served_at }
+        Self { way, health, calls_under_way: UnderWay::default(), served_at }
     }
 
     pub fn attach(&self, router: &Router) {
@@ -92,7 +86,7 @@ impl Instance {
     }
 
     pub fn load(&self) -> usize {
-        self.calls_under_way.load(Relaxed)
+        self.calls_under_way.count()
     }
 
     pub async fn call(
@@ -100,7 +94,7 @@ impl Instance {
         request: Request<Bytes>,
         timeout: Duration,
     ) -> Result<Response<Bytes>, Miss> {
-        let _counted = UnderWay::new(&self.calls_under_way);
+        let _counted = self.calls_under_way.enter();
         let outcome = self.exchange(request, timeout).await;
         match &outcome {
             // That is how a service says that it is about to stop.
@@ -177,21 +171,5 @@ async fn over_http(
         Ok(response) => Ok(Response::from(response).map(Body::new)),
         Err(error) if error.is_connect() => Err(Miss::NotSent(error)),
         Err(error) => Err(Miss::Broken(error.into())),
-    }
-}
-
-/// Counts a call for as long as it lasts, however it ends.
-struct UnderWay<'a>(&'a AtomicUsize);
-
-impl<'a> UnderWay<'a> {
-    fn new(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, Relaxed);
-        Self(count)
-    }
-}
-
-impl Drop for UnderWay<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
     }
 }

@@ -94,11 +94,5 @@ fn draw(pdf: &Pdf) -> Result<Vec<glyphs::Page>, Unreadable> {
 
 /// UTF-16 after a byte-order mark, and otherwise UTF-8 or its ASCII subset.
 fn decode(string: &PdfString) -> String {
-    match string.as_bytes() {
-        [0xfe, 0xff, rest @ ..] => {
-            let units = rest.as_chunks().0.iter().map(|pair| u16::from_be_bytes(*pair));
-            String::from_utf16_lossy(&units.collect::<Vec<_>>())
-        }
-        bytes => String::from_utf8_lossy(bytes).into_owned(),
-    }
+    encoding_rs::UTF_8.decode(string.as_bytes()).0.into_owned()
 }

@@ -68,7 +68,7 @@ pub fn from_text(text: Text) -> Result<Imported, Unreadable> {
         warnings.push(Warning::new(Code::UnreadCharacters, &text.unmapped.to_string()));
     }
     document.title.clone_from(&document.basics.name);
-    assign_ids(&mut document);
+    document.assign_ids();
     document.validate().map_err(|invalid| Unreadable::PastLimits(invalid.to_string()))?;
     Ok(Imported { document, warnings })
 }
@@ -120,23 +120,6 @@ fn rich(line: &Line) -> RichText {
     }
     spans.retain(|span| !span.text.is_empty());
     RichText(spans)
-}
-
-fn assign_ids(document: &mut Document) {
-    let mut count = 0;
-    let mut assign = |id: &mut String| {
-        count += 1;
-        *id = format!("r{count}");
-    };
-    document.basics.profiles.iter_mut().for_each(|profile| assign(&mut profile.id));
-    document.basics.bullets.iter_mut().for_each(|bullet| assign(&mut bullet.id));
-    for section in &mut document.sections {
-        assign(&mut section.id);
-        for item in &mut section.items {
-            assign(&mut item.id);
-            item.bullets.iter_mut().for_each(|bullet| assign(&mut bullet.id));
-        }
-    }
 }
 
 /// Splits at a separator, unless that is inside brackets.
