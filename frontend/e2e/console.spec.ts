@@ -141,6 +141,11 @@ test("a bulk grant is previewed, gives each row's result, and gives nothing twic
   await section(me, t("console.grants.title"));
   await chooseFile(me, t("console.grants.choose"), "notes.csv", "nothing,useful\n1,2\n");
   await expect(me.text("No header row was found")).toBeVisible();
+  const withNote = (megabytes: number) => `phone,days,note\n${me.phone},1,${"n".repeat(megabytes * 2 ** 20)}`;
+  await chooseFile(me, t("console.grants.choose"), "long.csv", withNote(2));
+  await expect(me.text(t("console.grants.tooLarge"))).toBeVisible();
+  await chooseFile(me, t("console.grants.choose"), "long.csv", withNote(1.5));
+  await expect(me.text(t("console.grants.summary", { ready: 1, refused: 0 }))).toBeVisible();
   await chooseFile(me, t("console.grants.choose"), name, file("1.37E+10"));
   await expect(me.text(t("console.grants.summary", { ready: 1, refused: 1 }))).toBeVisible();
   await buyer.page.goto("/account");

@@ -1,10 +1,10 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronRight, ReceiptText } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 
 import { api, body } from "../api/client";
 import type { Order } from "../api/types";
+import { usePagedList } from "../api/usePagedList";
 import { useFormat } from "../i18n/format";
 import { Page } from "../layout/Page";
 import { MoreButton } from "../ui/MoreButton";
@@ -13,13 +13,9 @@ import { productName } from "./products";
 
 export function OrdersPage() {
   const { t } = useTranslation();
-  const query = useInfiniteQuery({
-    queryKey: ["orders"],
-    queryFn: ({ pageParam: cursor }) => body(api.GET("/api/v1/orders", { params: { query: { cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
-  });
+  const query = usePagedList(["orders"], (cursor) =>
+    body(api.GET("/api/v1/orders", { params: { query: { cursor } } })),
+  );
   return (
     <Page width="medium" title={t("nav.orders")}>
       <Loaded query={query}>

@@ -1,10 +1,11 @@
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ChevronRight, Plus, Wallet } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 
 import { api, body } from "../api/client";
 import { productsQuery } from "../api/queries";
+import { usePagedList } from "../api/usePagedList";
 import { useFormat } from "../i18n/format";
 import { Page } from "../layout/Page";
 import { Button } from "../ui/Button";
@@ -74,15 +75,11 @@ function TopUps() {
 function Statement({ total }: { total: number }) {
   const { t } = useTranslation();
   const format = useFormat();
-  const query = useInfiniteQuery({
-    queryKey: ["movements", total],
-    queryFn: ({ pageParam: cursor }) =>
-      body(api.GET("/api/v1/wallet/movements", { params: { query: { cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
-    gcTime: 0,
-  });
+  const query = usePagedList(
+    ["movements", total],
+    (cursor) => body(api.GET("/api/v1/wallet/movements", { params: { query: { cursor } } })),
+    { gcTime: 0 },
+  );
   return (
     <>
       <Loaded query={query}>

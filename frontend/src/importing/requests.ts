@@ -1,12 +1,6 @@
 import { api, body } from "../api/client";
 import { Problem } from "../api/problem";
-
-const upload = (bytes: Blob) => ({
-  // The schema can only describe raw bytes as a string; the file itself is what is sent.
-  body: "",
-  bodySerializer: () => bytes,
-  headers: { "Content-Type": "application/octet-stream" },
-});
+import { upload } from "../api/upload";
 
 /** The server's limit. A larger file is refused here, without the wait for its upload. */
 const MAX_FILE_BYTES = 10 * 1024 * 1024;

@@ -1,8 +1,8 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { Feather } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { api, body } from "../api/client";
+import { usePagedList } from "../api/usePagedList";
 import { Page } from "../layout/Page";
 import { MoreButton } from "../ui/MoreButton";
 import { Loaded, Message } from "../ui/states";
@@ -11,13 +11,9 @@ import { ResumeCard } from "./ResumeCard";
 
 export function ResumesPage() {
   const { t } = useTranslation();
-  const query = useInfiniteQuery({
-    queryKey: ["resumes"],
-    queryFn: ({ pageParam: cursor }) => body(api.GET("/api/v1/resumes", { params: { query: { cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
-  });
+  const query = usePagedList(["resumes"], (cursor) =>
+    body(api.GET("/api/v1/resumes", { params: { query: { cursor } } })),
+  );
   return (
     <Page title={t("resumes.title")}>
       <Beginnings />

@@ -5,6 +5,7 @@ import { useNavigate } from "react-router";
 
 import { api, body } from "../../api/client";
 import { Problem, statusOf } from "../../api/problem";
+import { upload } from "../../api/upload";
 import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
@@ -13,15 +14,12 @@ import { Action } from "../parts/Action";
 import type { BulkGrantRow } from "../types";
 import { RowTable } from "./RowTable";
 
-const MAX_BYTES = 1024 * 1024;
+/** The server's limit. */
+const MAX_BYTES = 2 * 1024 * 1024;
 const ROWS_AT_A_TIME = 50;
 
 /** The bytes go as they are, because the server works out how Excel encoded them. */
-const asCsv = (bytes: ArrayBuffer) => ({
-  body: "",
-  bodySerializer: () => bytes,
-  headers: { "Content-Type": "text/csv" },
-});
+const asCsv = (bytes: ArrayBuffer) => upload(bytes, "text/csv");
 
 /** Chooses a file, shows how it was read, and starts it: as a new batch, or as more of `batchName`. */
 export function Upload({ batchName }: { batchName?: string }) {

@@ -223,7 +223,7 @@ export const en = {
     again: "Send a corrected file",
     againText:
       "Correct the refused rows and send the whole file again. Nobody in this batch is given anything twice.",
-    tooLarge: "That file is over 1 MB. Remove the columns that are not needed, or send it in parts.",
+    tooLarge: "That file is over 2 MB. Remove the columns that are not needed, or send it in parts.",
     unreadable: "This file cannot be used. {{detail}}",
     preview: "Preview",
     summary: "Ready: {{ready}}. Refused: {{refused}}. Nothing has been given yet.",

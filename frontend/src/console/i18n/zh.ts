@@ -219,7 +219,7 @@ export const zh: Translated<typeof en> = {
     choose: "选择文件",
     again: "上传修正后的文件",
     againText: "修正被拒绝的行后，可重新上传整个文件。同一批次内不会重复发放。",
-    tooLarge: "文件超过 1 MB，请删除多余的列，或分批上传。",
+    tooLarge: "文件超过 2 MB，请删除多余的列，或分批上传。",
     unreadable: "无法使用此文件，请确认它是 CSV、表头正确且不超过 5000 行。原因：{{detail}}",
     preview: "预览",
     summary: "可发放 {{ready}} 行，被拒绝 {{refused}} 行。目前尚未发放。",

@@ -1,22 +1,5 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { type ReadPage, usePagedList } from "../../api/usePagedList";
 
-interface Page<Item> {
-  items: Item[];
-  next_cursor?: string | null;
-}
-
-/** A paged list as one array. With `pollMs`, it is read again that often. */
-export function usePages<Item>(
-  key: unknown[],
-  read: (cursor?: string) => Promise<Page<Item>>,
-  pollMs?: number,
-) {
-  return useInfiniteQuery({
-    queryKey: ["console", ...key],
-    queryFn: ({ pageParam }) => read(pageParam),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
-    refetchInterval: pollMs,
-  });
-}
+/** A paged list that each operator action reads again. With `pollMs`, so does a timer. */
+export const usePages = <Item>(key: unknown[], read: ReadPage<Item>, pollMs?: number) =>
+  usePagedList(["console", ...key], read, { refetchInterval: pollMs });

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { api, body } from "../../api/client";
 import type { Photo } from "../../api/types";
+import { upload } from "../../api/upload";
 import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -58,10 +59,7 @@ export function CropDialog({ picture, onCropped, onClose }: Props) {
   };
   const save = useAction(async () => {
     const cropped = await new Promise<Blob | null>((done) => canvas.current?.toBlob(done));
-    const headers = { "Content-Type": "application/octet-stream" };
-    onCropped(
-      await body(api.POST("/api/v1/resumes/photos", { body: "", bodySerializer: () => cropped, headers })),
-    );
+    onCropped(await body(api.POST("/api/v1/resumes/photos", upload(cropped))));
     onClose();
   });
   const slider = (name: keyof Crop, min: number, max: number) => (
