@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def main(file: str, count: str) -> None:
     resume = convert(json.loads(Path(file).read_text(encoding="utf-8")))
     do_without_icons()
     times = []
-    with tempfile.TemporaryDirectory() as folder:
+    # RenderCV writes its files into the working directory.
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for number in range(int(count)):
             resume["cv"]["headline"] = f"Engineer {number}"
             began = time.perf_counter()
