@@ -60,11 +60,16 @@ async fn a_rush_on_the_catalogue_and_on_unknown_links_hardly_reaches_the_databas
     for _ in 0..30 {
         assert_eq!(tally(&at_once(10, |_| api.get(&format!("/shared/{link}"))).await), [(200, 10)]);
     }
-    let instances = operator.get("/admin/caches").await.expect(200).json;
-    let keys =
-        instances["items"].as_array().unwrap().iter().flat_map(|it| it["keys"].as_array().unwrap());
-    let hot: Vec<_> = keys.filter(|key| key["hot"] == true).map(|key| &key["cache"]).collect();
-    assert_eq!(hot, ["products", "renders"]);
+    // The gateway passes on ten reads of the catalogue a second at most, and those are sampled.
+    eventually("the catalogue and the link's render to be the hot keys", async || {
+        api.get("/products").await.expect(200);
+        api.get(&format!("/shared/{link}")).await.expect(200);
+        let instances = operator.get("/admin/caches").await.expect(200).json;
+        let keys = instances["items"].as_array()?.iter().filter_map(|it| it["keys"].as_array());
+        let hot = keys.flatten().filter(|key| key["hot"] == true).map(|key| &key["cache"]);
+        (hot.collect::<Vec<_>>() == ["products", "renders"]).then_some(())
+    })
+    .await;
 }
 
 async fn sign_in_buy_and_export(user: &User) {
