@@ -25,7 +25,7 @@ impl KeyLocks {
         owner: UserId,
         key: &str,
     ) -> Result<OwnedMutexGuard<()>, idempotency::Error> {
-        let lock = self.locks.entry((owner, key.into())).or_default().await.into_value();
+        let lock = self.locks.get_with((owner, key.into()), async { Arc::default() }).await;
         timeout(self.longest_export, lock.lock_owned())
             .await
             .or(Err(idempotency::Error::StillRunning))
